@@ -13,6 +13,7 @@ const LOADERS: Record<CommandName, () => Promise<{ run: Run }>> = {
   retry: () => import("./commands/retry.ts"),
   merge: () => import("./commands/merge.ts"),
   dismiss: () => import("./commands/dismiss.ts"),
+  post: () => import("./commands/post.ts"),
   status: () => import("./commands/status.ts"),
   wait: () => import("./commands/wait.ts"),
   cancel: () => import("./commands/cancel.ts"),

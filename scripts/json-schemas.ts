@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { policySchema } from "#server/config/policy.ts";
 import * as library from "#server/schema/library.ts";
+import { dismissalsSchema } from "#server/team/dismissals.ts";
 
 /** Each becomes `docs/schemas/<name>.json`. */
 const DOCUMENTS: Record<string, z.ZodType> = {
@@ -14,6 +16,8 @@ const DOCUMENTS: Record<string, z.ZodType> = {
   "session-receipt": library.sessionReceiptSchema,
   "lifecycle-receipt": library.lifecycleReceiptSchema,
   "model-manifest": library.modelManifestSchema,
+  policy: policySchema,
+  dismissals: dismissalsSchema,
   "submit-review": library.submissionSchema,
   "submit-merges": library.mergesSchema,
   "submit-verdict": library.verdictSchema,

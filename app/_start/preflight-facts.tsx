@@ -1,7 +1,12 @@
 import type { ReactNode } from "react";
 import type { Preflight } from "#server/api/start-service.ts";
 import type { GitChange } from "#server/schema/request.ts";
-import { DEMO_NOTICE, formatCost, formatDuration } from "#server/schema/wording.ts";
+import {
+  DEMO_NOTICE,
+  formatCost,
+  formatDuration,
+  nameOfPullRequest,
+} from "#server/schema/wording.ts";
 
 export function PreflightFacts({ preflight }: { preflight: Preflight }): ReactNode {
   const { cwd, target, reviewers, budget, kept, demo, hasPipedText } = preflight;
@@ -42,6 +47,10 @@ export function PreflightFacts({ preflight }: { preflight: Preflight }): ReactNo
 }
 
 function describeChange(change: GitChange): string {
-  if (change.kind === "base") return `Changes against ${change.ref}, as they are now`;
-  return change.kind === "commit" ? `Commit ${change.rev}` : "Uncommitted changes, as they are now";
+  if (change.kind === "uncommitted") return "Uncommitted changes, as they are now";
+  if (change.kind === "commit") return `Commit ${change.rev}`;
+
+  const { ref, head, pullRequest } = change;
+  if (pullRequest) return `Pull request ${nameOfPullRequest(pullRequest)}`;
+  return `Changes ${head ? `of ${head} ` : ""}against ${ref}, as they are now`;
 }

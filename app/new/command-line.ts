@@ -28,6 +28,8 @@ export function commandLineOf(choices: ReviewChoices): string[] {
     cwd && option("--cwd", cwd),
     change?.kind === "uncommitted" && "--uncommitted",
     change?.kind === "base" && option("--base", change.ref),
+    change?.kind === "base" && change.head && option("--head", change.head),
+    change?.kind === "pr" && option("--pr", change.pr),
     change?.kind === "commit" && option("--commit", change.rev),
     ...options,
     verify && "--verify",

@@ -12,9 +12,12 @@ export interface SeatDraft {
 /** It keeps what was typed for a target or a seat that is not chosen now. */
 export interface Draft {
   cwd: string;
-  target: "uncommitted" | "base" | "commit" | "files" | "text";
+  target: "uncommitted" | "base" | "pr" | "commit" | "files" | "text";
   /** Empty for the likeliest base. */
   base: string;
+  /** Empty for the work tree. */
+  head: string;
+  pr: string;
   /** Empty for HEAD. */
   commit: string;
   /** One path a line. */
@@ -23,7 +26,7 @@ export interface Draft {
   narrowTo: string;
   instructions: string;
   mode: string;
-  /** A `lineupKey`. */
+  /** A `lineupKey`. Empty for the default one. */
   lineup: string;
   seats: Record<string, SeatDraft>;
   consensus?: ConsensusPolicy;
@@ -43,17 +46,19 @@ export interface Fallbacks {
 
 const DEFAULT_MODE = "code";
 
-export function newDraft({ folders, defaultPanel }: FormSetup): Draft {
+export function newDraft({ folders }: FormSetup): Draft {
   return {
     cwd: folders[0]?.path ?? "",
     target: "uncommitted",
     base: "",
+    head: "",
+    pr: "",
     commit: "",
     files: "",
     narrowTo: "",
     instructions: "",
     mode: DEFAULT_MODE,
-    lineup: defaultPanel === undefined ? "1" : `panel:${defaultPanel}`,
+    lineup: "",
     seats: {},
     timeBudget: "",
     maxCost: "",
@@ -65,15 +70,21 @@ export function lineupKey({ panel, seats }: Lineup): string {
   return panel === undefined ? `${seats.length}` : `panel:${panel}`;
 }
 
+function defaultLineupKey({ defaultPanel, defaultReviewers = 1 }: Offers): string {
+  return defaultPanel === undefined ? `${defaultReviewers}` : `panel:${defaultPanel}`;
+}
+
 /** The draft's mode and lineup, or the first on offer where the settings have no such one. */
 export function chosenOffer(
   draft: Draft,
-  { modes }: Offers,
+  offers: Offers,
 ): { mode?: Offers["modes"][number]; lineup?: Lineup } {
+  const { modes } = offers;
+  const key = draft.lineup || defaultLineupKey(offers);
   const mode = modes.find(({ name }) => name === draft.mode) ?? modes[0];
   const lineups = mode?.lineups ?? [];
 
-  return { mode, lineup: lineups.find((one) => lineupKey(one) === draft.lineup) ?? lineups[0] };
+  return { mode, lineup: lineups.find((one) => lineupKey(one) === key) ?? lineups[0] };
 }
 
 export function targetOf(draft: Draft, fallbacks: Fallbacks): TargetChoice {
@@ -83,7 +94,12 @@ export function targetOf(draft: Draft, fallbacks: Fallbacks): TargetChoice {
 
   const changes = {
     uncommitted: { kind: "uncommitted" },
-    base: { kind: "base", ref: draft.base.trim() || (fallbacks.base ?? "main") },
+    base: {
+      kind: "base",
+      ref: draft.base.trim() || (fallbacks.base ?? "main"),
+      head: draft.head.trim() || undefined,
+    },
+    pr: { kind: "pr", pr: draft.pr.trim() },
     commit: { kind: "commit", rev: draft.commit.trim() || "HEAD" },
   } as const;
   return { cwd, change: changes[draft.target], paths: linesOf(draft.narrowTo) };
@@ -118,7 +134,7 @@ export function consensusOf(
 
 function singleChoices({ seats, keepSession }: Draft, offers: Offers): Partial<ReviewChoices> {
   return {
-    reviewers: offers.defaultPanel === undefined ? undefined : 1,
+    reviewers: defaultLineupKey(offers) === "1" ? undefined : 1,
     model: seats.r1?.model?.trim() || undefined,
     thinking: seats.r1?.thinking,
     keepSession: keepSession || undefined,

@@ -19,6 +19,7 @@ import { ReviewerFields } from "./reviewer-fields.tsx";
 import { TargetFields } from "./target-fields.tsx";
 import { TargetPreview } from "./target-preview.tsx";
 import { useDraft } from "./use-draft.ts";
+import { usePreview } from "./use-preview.ts";
 import { useSettled } from "./use-settled.ts";
 
 export function ReviewForm({ setup }: { setup: FormSetup }): ReactNode {
@@ -28,7 +29,10 @@ export function ReviewForm({ setup }: { setup: FormSetup }): ReactNode {
   const revisions = useRevisions(draft);
 
   const fallbacks = { base: revisions?.branches[0], model: catalogue?.defaultModel };
-  const choices = choicesOf(draft, setup, fallbacks);
+  const target = targetOf(draft, fallbacks);
+  const preview = usePreview(target);
+  const offers = preview.data?.offers ?? setup;
+  const choices = choicesOf(draft, offers, fallbacks);
 
   const starting = useStart((id) => router.push(`/reviews/${id}`));
   const isBusy = starting.isStarting || starting.hasStarted;
@@ -49,8 +53,8 @@ export function ReviewForm({ setup }: { setup: FormSetup }): ReactNode {
       }}
     >
       <TargetFields draft={draft} change={change} folders={setup.folders} revisions={revisions} />
-      <TargetPreview kind={draft.target} target={targetOf(draft, fallbacks)} />
-      <ReviewerFields draft={draft} change={change} offers={setup} catalogue={catalogue} />
+      <TargetPreview kind={draft.target} target={target} preview={preview} />
+      <ReviewerFields draft={draft} change={change} offers={offers} catalogue={catalogue} />
       <GateFields draft={draft} change={change} />
       <BudgetFields draft={draft} change={change} />
       <button

@@ -1,7 +1,8 @@
-import { type ReactNode, useId } from "react";
+import type { ReactNode } from "react";
 import type { FormSetup, Revisions } from "#server/schema/form-facts.ts";
 import type { Draft } from "./draft.ts";
 import { Field, Group, VERBATIM } from "./fields.tsx";
+import { RevisionFields } from "./revision-fields.tsx";
 import type { ChangeDraft } from "./use-draft.ts";
 
 interface Props {
@@ -14,6 +15,10 @@ interface Props {
 const TARGETS: Record<Draft["target"], { name: string; hint: string }> = {
   uncommitted: { name: "Uncommitted", hint: "Staged, unstaged and untracked changes." },
   base: { name: "Branch", hint: "All that differs from the merge base, committed or not." },
+  pr: {
+    name: "Pull request",
+    hint: "One on GitHub, against its own base. Your checkout stays as it is.",
+  },
   commit: { name: "Commit", hint: "What one commit introduced." },
   files: { name: "Files or a plan", hint: "Each file whole. A folder is there to explore." },
   text: { name: "Instructions only", hint: "Reviewers find what to read from your words." },
@@ -48,7 +53,7 @@ export function TargetFields(props: Props): ReactNode {
         </div>
         <p className="hint">{TARGETS[draft.target].hint}</p>
       </fieldset>
-      <RevisionField {...props} />
+      <RevisionFields {...props} />
       {!hasWordsAlone && <PathsField {...props} />}
       <Field label={hasWordsAlone ? "Instructions" : "Instructions (optional)"}>
         {(control) => (
@@ -99,38 +104,6 @@ function RepositoryField({ draft, change, folders }: Props): ReactNode {
         </div>
       )}
     </div>
-  );
-}
-
-function RevisionField({ draft, change, revisions }: Props): ReactNode {
-  const listId = useId();
-  const { target: kind } = draft;
-  if (kind !== "base" && kind !== "commit") return null;
-
-  const { branches = [], commits = [] } = revisions ?? {};
-  const isBase = kind === "base";
-
-  return (
-    <Field label={isBase ? "Base branch" : "Revision"}>
-      {(control) => (
-        <>
-          <input
-            {...control}
-            {...VERBATIM}
-            list={listId}
-            placeholder={isBase ? (branches[0] ?? "main") : "HEAD"}
-            value={draft[kind]}
-            onChange={({ target }) => change({ [kind]: target.value })}
-            className="input font-mono"
-          />
-          <datalist id={listId}>
-            {isBase
-              ? branches.map((name) => <option key={name} value={name} />)
-              : commits.map(({ id, subject }) => <option key={id} value={id} label={subject} />)}
-          </datalist>
-        </>
-      )}
-    </Field>
   );
 }
 

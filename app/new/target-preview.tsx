@@ -1,35 +1,24 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
-import { trpcClient } from "#app/_api/client.ts";
 import { RefusalNote } from "#app/_start/refusal-note.tsx";
-import { outcomeOf } from "#app/_start/use-start.ts";
 import type { TargetChoice } from "#server/schema/choices.ts";
 import type { Preview, PreviewFile } from "#server/schema/form-facts.ts";
+import { POLICY_FILE } from "#server/schema/vocabulary.ts";
 import { countOf } from "#server/schema/wording.ts";
 import type { Draft } from "./draft.ts";
-import { useSettled } from "./use-settled.ts";
+import type { PreviewState } from "./use-preview.ts";
 
 interface Props {
   kind: Draft["target"];
   target: TargetChoice;
+  preview: PreviewState;
 }
 
-/** The files that a review would get. It looks again whenever the user comes back to the tab. */
-export function TargetPreview({ kind, target }: Props): ReactNode {
-  const typed = JSON.stringify(target);
-  const settled = useSettled(typed);
+/** The files that a review would get. */
+export function TargetPreview({ kind, target, preview }: Props): ReactNode {
+  const { data, refusal } = preview;
   const prompt = promptFor(kind, target);
-
-  const query = useQuery({
-    queryKey: ["preview", settled],
-    queryFn: ({ signal }) => trpcClient.start.preview.mutate(JSON.parse(settled), { signal }),
-    enabled: !prompt && settled === typed,
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-  const { data, refusal = data?.refusal } = outcomeOf(query);
-  const isReading = !prompt && (settled !== typed || query.isFetching);
+  const isReading = !prompt && preview.isReading;
 
   return (
     <section
@@ -50,13 +39,18 @@ export function TargetPreview({ kind, target }: Props): ReactNode {
           {data && <Files preview={data} />}
         </>
       )}
+      {data?.offers && <p className="hint">The team's {POLICY_FILE} sets the defaults.</p>}
     </section>
   );
 }
 
 /** What to say while there is nothing to look up. */
-function promptFor(kind: Draft["target"], { cwd, paths }: TargetChoice): string | undefined {
+function promptFor(
+  kind: Draft["target"],
+  { cwd, change, paths }: TargetChoice,
+): string | undefined {
   if (!cwd) return "Type a repository's path to see what would be reviewed.";
+  if (change?.kind === "pr" && !change.pr) return "Name a pull request to see its files here.";
   if (kind === "text") return "No file is attached. Reviewers can read this folder.";
 
   return kind === "files" && paths.length === 0 ? "Name a file to see it here." : undefined;

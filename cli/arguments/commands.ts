@@ -10,6 +10,7 @@ export const COMMANDS = {
       "pi-review --uncommitted",
       "pi-review --reviewers 3 --base main --ui web",
       "pi-review --panel code-experts --commit HEAD -- 'watch the retry logic'",
+      "pi-review --pr 12",
       "pi-review plan @docs/design.md",
       "pi-review --base main --format markdown > review.md",
       "pi-review --reviewers 3 --uncommitted --detach",
@@ -38,12 +39,18 @@ export const COMMANDS = {
     ],
   },
   dismiss: {
-    usage: "dismiss <review> <finding> --reason <text> | --undo",
+    usage: "dismiss <review> <finding> [--shared] --reason <text> | --undo",
     summary: "Stop a finding from failing later reviews, until its code changes",
     examples: [
       "pi-review dismiss 3f2a9c1e C2 --reason 'The caller checks this'",
+      "pi-review dismiss 3f2a9c1e C2 --shared --reason 'Only the tests call this'",
       "pi-review dismiss 3f2a9c1e C2 --undo",
     ],
+  },
+  post: {
+    usage: "post [options] <id>",
+    summary: "Publish a review on its GitHub pull request, or update what was published",
+    examples: ["pi-review post 3f2a9c1e", "pi-review post 3f2a --pr 12 --yes"],
   },
   status: {
     usage: "status [options] [id]",

@@ -50,6 +50,28 @@ const CONFLICTS: Conflict[] = [
     fix: "Drop --no-verify",
   },
   {
+    given: ({ dismissals }) => ({ "--dismissals": dismissals }),
+    when: ({ memory }) => memory === false,
+    reason: "cannot be used with --no-memory",
+    fix: "Drop --no-memory",
+  },
+  {
+    given: ({ head }) => ({ "--head": head }),
+    when: ({ base }) => !base,
+    reason: "needs --base",
+    fix: "Name the branch to compare it with",
+  },
+  {
+    given: ({ uncommitted, base, commit }) => ({
+      "--uncommitted": uncommitted,
+      "--base": base,
+      "--commit": commit,
+    }),
+    when: ({ pr }) => pr,
+    reason: "cannot be used with --pr, which names a whole change and its base",
+    fix: "Drop --pr",
+  },
+  {
     given: ({ consensusModel }) => ({ "--consensus-model": consensusModel }),
     when: ({ adjudicator }) => adjudicator === false,
     reason: "cannot be used with --no-adjudicator",
@@ -70,7 +92,7 @@ const CONFLICTS: Conflict[] = [
   {
     given: ({ outputFormat, format }) => ({
       "--output-format": outputFormat,
-      "--format markdown": format === "markdown",
+      [`--format ${format}`]: ["markdown", "sarif", "github"].includes(format ?? ""),
     }),
     when: ({ dryRun }) => dryRun,
     reason: "cannot be used with --dry-run, which prints no review",

@@ -7,7 +7,9 @@ export function addGateFlags(parser: Command): Command {
   return parser
     .optionsGroup("Gate:")
     .option("--fail-on <P0-P3>", "The lowest priority that fails; the rest still shows", priority)
-    .option("--no-memory", "Ignore earlier reviews and dismissals");
+    .option("--no-memory", "Ignore earlier reviews and dismissals")
+    .option("--dismissals <file>", "The team's dismissals, in place of the base's copy", text)
+    .option("--no-policy", "Ignore the repository's .pi-review.json");
 }
 
 export function addVerifyFlags(parser: Command): Command {

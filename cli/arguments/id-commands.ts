@@ -54,6 +54,7 @@ export function createWaitParser(): Command {
 export interface DismissFlags {
   reason?: string;
   undo?: true;
+  shared?: true;
 }
 
 export function createDismissParser(): Command {
@@ -61,7 +62,22 @@ export function createDismissParser(): Command {
     .argument("<review>", ID)
     .argument("<finding>", "Such as C2 on a panel, or F2 in a single review")
     .option("--reason <text>", "Why it is no defect, or not worth fixing", text)
+    .option("--shared", "Also write it to .pi-review-dismissals.json, for you to commit")
     .option("--undo", "Take a dismissal back");
+}
+
+export interface PostFlags {
+  pr?: string;
+  yes?: true;
+  dryRun?: true;
+}
+
+export function createPostParser(): Command {
+  return createParser(COMMANDS.post)
+    .argument("<id>", ID)
+    .option("--pr <number|url>", "The pull request, if the review was not made with --pr", text)
+    .option("-y, --yes", "Post without asking")
+    .option("--dry-run", "Show what would be posted, and post nothing");
 }
 
 export function createCancelParser(): Command {

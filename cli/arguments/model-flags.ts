@@ -30,6 +30,7 @@ export function addPanelFlags(parser: Command): void {
     .optionsGroup("Panel:")
     .option("--reviewers <1-8>", "How many reviewers; 1 overrides a default panel", positiveInteger)
     .option("--panel <name>", "A named panel, such as code-experts", text)
+    .option("--fallback-panel <name>", "The panel if no policy or setting says who reviews", text)
     .option("--reviewer-model <id=model>", "One reviewer's own model; repeatable", texts)
     .option("--concurrency <n>", "How many reviewers run at once (all)", positiveInteger);
   addConsensusFlags(parser);

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ReviewOptions } from "#server/config/request-plan.ts";
+import type { TeamOptions } from "#server/team/rules.ts";
 import { addBudgetFlags } from "./budget-flags.ts";
 import { COMMANDS } from "./commands.ts";
 import { addUiFlags, type UiFlags } from "./dashboard-flags.ts";
@@ -17,6 +18,8 @@ import { createParser, oneOf, positiveInteger, text, texts } from "./parser.ts";
 export interface TargetFlags {
   uncommitted?: true;
   base?: string;
+  head?: string;
+  pr?: string;
   commit?: string;
   title?: string;
   exclude?: string[];
@@ -26,6 +29,7 @@ export interface TargetFlags {
 export interface ReviewFlags
   extends Omit<ReviewOptions, "cwd" | "target">,
     TargetFlags,
+    TeamOptions,
     InvocationFlags,
     OutputFlags,
     DetachFlag,
@@ -63,6 +67,8 @@ export function createReviewParser(command: ReviewCommand): Command {
     .optionsGroup("Target:")
     .option("--uncommitted", "Staged, unstaged and untracked changes")
     .option("--base <ref>", "All that differs from the merge base with this branch", text)
+    .option("--head <ref>", "With --base: this revision, in place of the work tree", text)
+    .option("--pr <number|url>", "A GitHub pull request, against its own base", text)
     .option("--commit <rev>", "What one commit introduced", text)
     .option("--title <text>", "Stands in for that commit's subject", text)
     .option("--exclude <glob>", "Skip these files; repeatable", texts)

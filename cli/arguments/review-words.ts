@@ -34,12 +34,12 @@ export function leadingWordOf([first = ""]: string[]): string | undefined {
 }
 
 /** After an option, a command's name would be taken for the request, and paid for. */
-function rejectLateCommand(parser: Command, { uncommitted, base, commit }: TargetFlags): void {
+function rejectLateCommand(parser: Command, { uncommitted, base, commit, pr }: TargetFlags): void {
   const [word = "", ...others] = parser.args.filter((arg) => arg !== "-" && !arg.startsWith("@"));
   if (others.length > 0 || !isCommandName(word) || word === "review") return;
 
   // Beside something to review, `config` or `login` may well say where to look.
-  const namesMaterial = parser.args.length > 1 || uncommitted || base || commit;
+  const namesMaterial = parser.args.length > 1 || uncommitted || base || commit || pr;
   if (namesMaterial && word !== "loop") return;
 
   throw new RefusalError(
@@ -91,7 +91,8 @@ export function toTargetRequest(words: string[], flags: TargetFlags): TargetRequ
   };
 }
 
-function toGitChange({ uncommitted, base, commit, title }: TargetFlags): GitChange | undefined {
+function toGitChange(flags: TargetFlags): GitChange | undefined {
+  const { uncommitted, base, head, commit, title } = flags;
   if ([uncommitted, base, commit].filter(Boolean).length > 1) {
     throw new RefusalError(
       "--uncommitted, --base and --commit each name a whole change, and cannot be combined.",
@@ -102,7 +103,7 @@ function toGitChange({ uncommitted, base, commit, title }: TargetFlags): GitChan
     throw new RefusalError("--title needs --commit.", "Add --commit <rev>, or drop --title.");
   }
 
-  if (base) return { kind: "base", ref: base, untracked: true };
+  if (base) return { kind: "base", ref: base, untracked: true, ...(head && { head }) };
   if (commit) return { kind: "commit", rev: commit, title };
   return uncommitted && { kind: "uncommitted" };
 }

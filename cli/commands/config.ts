@@ -1,5 +1,5 @@
 import { COMMANDS } from "#cli/arguments/commands.ts";
-import { createParser, parse, syntaxError } from "#cli/arguments/parser.ts";
+import { createParser, parse, syntaxError, text } from "#cli/arguments/parser.ts";
 import { printOut, say } from "#cli/output/streams.ts";
 import { loadConfiguration } from "#server/config/configuration.ts";
 import { lookUp } from "#server/config/request-plan.ts";
@@ -13,7 +13,10 @@ import {
   type SettingKey,
   type Settings,
 } from "#server/config/settings.ts";
+import { jsonLine } from "#server/schema/json-line.ts";
 import { RefusalError } from "#server/schema/refusal-error.ts";
+import { POLICY_FILE } from "#server/schema/vocabulary.ts";
+import { readInForce } from "#server/team/sources.ts";
 
 type Program = "pi-review" | "pi-reviewer";
 
@@ -34,7 +37,12 @@ export async function run(words: string[], program: Program = "pi-review"): Prom
   const parser = createParser(COMMANDS.config)
     .allowExcessArguments()
     .addHelpText("after", epilogue(program));
-  if (!parse(parser, words)) return 0;
+  if (program === "pi-review") {
+    parser.option("--base <ref>", "With show: read the team's policy there, not at HEAD", text);
+  }
+
+  const flags = parse<{ base?: string }>(parser, words);
+  if (!flags) return 0;
 
   const [name = "show", ...operands] = parser.args;
   const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
@@ -46,11 +54,22 @@ export async function run(words: string[], program: Program = "pi-review"): Prom
     );
   }
 
-  printOut(formatSettings(action.perform(operands, program)));
+  if (flags.base && name !== "show") throw syntaxError(parser, "--base goes only with show");
+
+  if (name === "show" && program === "pi-review") await showInForce(flags.base);
+  else printOut(formatSettings(action.perform(operands, program)));
 
   const file = findSettingsFile(process.env);
-  if (file && program === "pi-review") say(`the settings in force are in ${file}`);
+  if (file && program === "pi-review") say(`your settings are in ${file}`);
   return 0;
+}
+
+async function showInForce(ref: string | undefined): Promise<void> {
+  const change = ref ? ({ kind: "base", ref, untracked: false } as const) : undefined;
+  const { values, sources, isEdited } = await readInForce({ change, cwd: process.cwd() });
+
+  printOut(jsonLine({ ...values, sources }, { indented: true }));
+  if (isEdited) say(`your ${POLICY_FILE} is valid, and counts once it is in the base revision.`);
 }
 
 function toKey(word = ""): SettingKey {

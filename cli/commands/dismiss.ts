@@ -1,11 +1,15 @@
+import { existsSync } from "node:fs";
 import { createDismissParser, type DismissFlags } from "#cli/arguments/id-commands.ts";
 import { parse, syntaxError } from "#cli/arguments/parser.ts";
 import { plainLine } from "#cli/output/plain-text.ts";
-import { printOut, warn } from "#cli/output/streams.ts";
+import { printOut, say, warn } from "#cli/output/streams.ts";
 import { findReview } from "#cli/session/past-review.ts";
+import type { StoredReview } from "#server/schema/history.ts";
 import { RefusalError } from "#server/schema/refusal-error.ts";
-import { findingNamed } from "#server/schema/standing.ts";
+import { findingNamed, type Listed, toRemembered } from "#server/schema/standing.ts";
 import { MAX_REASON_LENGTH } from "#server/schema/triage.ts";
+import { findRepository } from "#server/target/git/repository.ts";
+import { shareDismissal } from "#server/team/dismissals.ts";
 
 export async function run(words: string[]): Promise<number> {
   const parser = createDismissParser();
@@ -25,12 +29,43 @@ export async function run(words: string[]): Promise<number> {
     );
   }
 
+  const shared = flags.shared && (await share(review, finding, reason));
   const triage = reason ? { state: "dismissed" as const, reason } : null;
   await history.setTriage({ id: review.id, findingId: finding.id, triage });
 
   printOut(`${reason ? "Dismissed" : "Reopened"} ${finding.id}: ${plainLine(finding.summary)}\n`);
-  if (reason && (!finding.identity || review.imported)) {
+  if (shared) {
+    say(`commit ${shared}: it counts once it is in the base revision.`);
+  } else if (reason && (!finding.identity || review.imported)) {
     warn("later reviews will not know this finding: its review was imported, or had no memory.");
+  } else if (!reason && finding.dismissal?.shared && !flags.shared) {
+    warn("the team's file still dismisses this finding. Add --shared to take it out.");
   }
   return 0;
+}
+
+/** Resolves to the file that it changed, if it changed one. */
+async function share(
+  review: StoredReview,
+  finding: Listed,
+  reason: string | undefined,
+): Promise<string | undefined> {
+  const remembered = toRemembered(finding);
+  if (!remembered?.anchor || review.request.demo) {
+    throw new RefusalError(
+      `${finding.id} cannot be shared: its review is a demo, or had no memory.`,
+      "Review the change again without --no-memory, and dismiss it there.",
+    );
+  }
+
+  return shareDismissal(await checkoutFor(review), remembered, reason);
+}
+
+/** This checkout, unless the review is of another repository on this computer. */
+async function checkoutFor({ target, imported }: StoredReview): Promise<string> {
+  const here = findRepository(process.cwd(), process.env, undefined);
+  if (imported || !target.repository || !existsSync(target.root)) return (await here).root;
+
+  const checkout = await here.catch(() => undefined);
+  return checkout?.id === target.repository.id ? checkout.root : target.root;
 }

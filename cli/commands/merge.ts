@@ -15,8 +15,9 @@ import { planMerge } from "#server/merge/plan.ts";
 
 export async function run(words: string[]): Promise<number> {
   const parser = createParser(COMMANDS.merge)
-    .argument("<file...>", "A single review's record, the earlier CLI's, or Codex's JSON")
-    .option("--cwd <dir>", "The checkout that was reviewed, if not this directory", text);
+    .argument("<file...>", "A single review's record, the earlier CLI's, Codex's JSON, or SARIF")
+    .option("--cwd <dir>", "The checkout that was reviewed, if not this directory", text)
+    .option("--base <ref>", "The revision whose policy governs, if the results name none", text);
   addUiFlags(addOutputFlags(addGateFlags(addConsensusFlags(parser.optionsGroup("Panel:")))));
   parser.option("--no-history", "Store nothing");
 
@@ -26,7 +27,7 @@ export async function run(words: string[]): Promise<number> {
 
   const output = planOutput(flags);
   const options = { ...flags, cwd: directoryOf(flags) };
-  const request = planMerge(parser.args, options, loadConfiguration(process.env));
+  const request = await planMerge(parser.args, options, loadConfiguration(process.env));
 
   return runSession({
     request: fitToOutput(request, output),

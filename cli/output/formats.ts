@@ -1,8 +1,14 @@
 import type { ReviewRecord } from "#server/schema/record.ts";
 
+interface Renderer {
+  /** Undefined for a review that the format cannot express. */
+  render(record: ReviewRecord): string | undefined;
+  /** For a change that `--allow-empty` lets pass, in a format whose reader expects a document. */
+  renderNoReview?(notice: string): string;
+}
+
 export interface Format {
-  /** `render` gives undefined for a review that the format cannot express. */
-  load(): Promise<{ render(record: ReviewRecord): string | undefined }>;
+  load(): Promise<Renderer>;
   /** It has no proper place for a finding without a file and line. */
   needsLocations?: true;
 }
@@ -12,6 +18,8 @@ const TABLE = {
   json: { load: () => import("./formats/json.ts"), needsLocations: true },
   record: { load: () => import("./formats/record.ts") },
   markdown: { load: () => import("./formats/markdown.ts") },
+  sarif: { load: () => import("./formats/sarif.ts") },
+  github: { load: () => import("./formats/github.ts") },
 } satisfies Record<string, Format>;
 
 export type FormatName = keyof typeof TABLE;

@@ -1,16 +1,27 @@
-// Text from models, repositories and users must not drive the terminal, or pose as our own lines.
+// Text from models, repositories and users must not drive the terminal or a CI runner, or pose as
+// our own lines.
 
 import { plainText } from "#server/schema/plain-text.ts";
 
 const MARKER = "PI_REVIEW_";
 
+/** GitHub's runner obeys a line that begins with `::`, after any space, or holds `##[` anywhere. */
+const RUNNER_COMMAND = /^([^\S\n]*)(?=::)|(##)(?=\[)/gm;
+
+/** The end of a piece, where the next one could complete a line that needs care. */
+const OPEN_ENDING = /\r$|##?$/;
+
 export function plainLine(text: string): string {
-  return plainText(text).replace(/\s*\n\s*/g, " ");
+  return defuse(plainText(text).replace(/\s*\n\s*/g, " "));
 }
 
 /** Text that starts a line. Scripts look for lines that begin with our marker, so those move over. */
 export function plainBlock(text: string): string {
-  return plainText(text).replace(new RegExp(`^(?=${MARKER})`, "gm"), " ");
+  return defuse(plainText(text)).replace(new RegExp(`^(?=${MARKER})`, "gm"), " ");
+}
+
+function defuse(text: string): string {
+  return text.replace(RUNNER_COMMAND, "$1$2\\");
 }
 
 /** `plainBlock` for text that arrives in pieces. */
@@ -23,8 +34,8 @@ export class PlainStream {
     const lastLine = text.slice(text.lastIndexOf("\n") + 1);
     const startsLine = this.#atLineStart || text.includes("\n");
 
-    if (startsLine && MARKER.startsWith(lastLine)) this.#held = lastLine;
-    else this.#held = text.endsWith("\r") ? "\r" : "";
+    const mayPose = MARKER.startsWith(lastLine) || /^\s*:?$/.test(lastLine);
+    this.#held = startsLine && mayPose ? lastLine : (OPEN_ENDING.exec(text.slice(-2))?.[0] ?? "");
 
     return this.#release(text.slice(0, text.length - this.#held.length));
   }

@@ -1,10 +1,10 @@
 import { jsonLine } from "#server/schema/json-line.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
 import { unverifiedNotice } from "#server/schema/standing.ts";
-import { isPanelRecord, UNCHANGED_NOTICE, withFullStop } from "#server/schema/wording.ts";
+import { isPanelRecord, sentence, UNCHANGED_NOTICE, withFullStop } from "#server/schema/wording.ts";
 import { coverageNotes } from "./coverage-notes.ts";
 import { FORMATS } from "./formats.ts";
-import type { OutputPlan } from "./plan.ts";
+import { type OutputPlan, printAside } from "./plan.ts";
 import { complain, printErr, printOut, say, warn } from "./streams.ts";
 
 /**
@@ -38,6 +38,14 @@ export async function printResult(
   else if (!metaFirst) printErr(meta);
 
   return result !== undefined;
+}
+
+export async function printNoReview(notice: string, output: OutputPlan): Promise<void> {
+  printAside(`pi-review: ${notice}\n`, output);
+  if (output.format === "events") return;
+
+  const { renderNoReview } = await FORMATS[output.format].load();
+  printOut(renderNoReview?.(sentence(notice)) ?? "");
 }
 
 export function wantsMetaOnStdout({ PI_REVIEW_META_STDOUT = "" }: NodeJS.ProcessEnv): boolean {

@@ -16,9 +16,10 @@ export async function dryRun(
   { json }: { json: boolean },
 ): Promise<number> {
   const piped = new PipedInput(input);
+  const obstacle = request.invocation?.obstacle;
   const supervisor = new Supervisor({
     id: randomUUID(),
-    request: { ...request, history: false, invocation: { dryRun: true } },
+    request: { ...request, history: false, invocation: { dryRun: true, obstacle } },
     env: process.env,
     history: lazyHistory(dataDirectory()),
   });

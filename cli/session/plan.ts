@@ -10,6 +10,7 @@ import type { Presets } from "#server/config/presets.ts";
 import { planRequest } from "#server/config/request-plan.ts";
 import { RefusalError } from "#server/schema/refusal-error.ts";
 import type { ReviewRequest, TargetRequest } from "#server/schema/request.ts";
+import { configurationUnder, readTeamRules, requestUnder } from "#server/team/rules.ts";
 import { type DashboardPlan, planDashboard } from "./dashboard.ts";
 import { wantsSession, withInvocation } from "./invocation.ts";
 import type { InputNeed } from "./piped-input.ts";
@@ -30,15 +31,23 @@ export async function planSession(words: ReviewWords): Promise<SessionPlan> {
   if (leadingWord !== undefined) assertIsMode(leadingWord, configuration.presets);
 
   const target = toTargetRequest(targetWords, flags);
+  const cwd = directoryOf(flags);
+  if (flags.pr) {
+    const { fetchPullRequest } = await import("#server/github/pull-request.ts");
+    target.change = await fetchPullRequest(flags.pr, { cwd, env: process.env });
+  }
+
+  const team = await readTeamRules(flags, { change: target.change, cwd });
   const mode = flags.mode ?? leadingWord;
-  const options = { ...flags, cwd: directoryOf(flags), target, mode, single: wantsSession(flags) };
-  const planned = planRequest(options, configuration);
+  const options = { ...flags, cwd, target, mode, single: wantsSession(flags) };
+  const planned = planRequest(options, configurationUnder(team, configuration));
 
   const input = inputNeedOf(target, targetWords.includes("-"));
   const output = planOutput(flags);
-  const request = await withInvocation(planned, flags, { program: "pi-review" });
+  const invoked = await withInvocation(planned, flags, { program: "pi-review" });
+  const request = fitToOutput(requestUnder(team, invoked), output);
 
-  return { request: fitToOutput(request, output), input, output, dashboard, detach: flags.detach };
+  return { request, input, output, dashboard, detach: flags.detach };
 }
 
 function inputNeedOf({ change, paths, instructions }: TargetRequest, hasDash: boolean): InputNeed {

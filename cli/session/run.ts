@@ -1,9 +1,8 @@
 import { EXIT } from "#cli/exit-codes.ts";
 import { plainLine } from "#cli/output/plain-text.ts";
-import { printAside } from "#cli/output/plan.ts";
 import { createProgress } from "#cli/output/progress.ts";
-import { printResult } from "#cli/output/result.ts";
-import { printErr } from "#cli/output/streams.ts";
+import { printNoReview, printResult } from "#cli/output/result.ts";
+import { say } from "#cli/output/streams.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
 import type { Refusal } from "#server/schema/refusal.ts";
 import { isRefusalError, RefusalError } from "#server/schema/refusal-error.ts";
@@ -64,15 +63,15 @@ export async function reviewAndPrint(
 }
 
 /** Throws the refusal, unless `--allow-empty` lets it pass. */
-export function refuse(
+export async function refuse(
   { code, reason, fix }: Refusal,
   { request, output, detach }: SessionPlan,
-): number {
+): Promise<number> {
   if (code !== "empty" || !request.target.allowEmpty) throw new RefusalError(reason, fix, code);
 
-  const notice = `pi-review: ${plainLine(reason)} No review ran; --allow-empty lets that pass.\n`;
-  if (detach) printErr(notice);
-  else printAside(notice, output);
+  const notice = `${plainLine(reason)} No review ran; --allow-empty lets that pass.`;
+  if (detach) say(notice);
+  else await printNoReview(notice, output);
 
   return EXIT.clean;
 }

@@ -1,4 +1,5 @@
 import { test as base } from "vitest";
+import { type GitHub, startGitHub } from "./github.ts";
 import { type ModelServer, startModelServer } from "./model/server.ts";
 import { quickStartOptions } from "./quick-start.ts";
 import { createSandbox, type Sandbox } from "./sandbox.ts";
@@ -9,6 +10,8 @@ interface Fixtures {
   sandbox: Sandbox;
   /** With no Pi configuration and no credentials. */
   bareSandbox: Sandbox;
+  /** The remote and the API of `sandbox`. */
+  github: GitHub;
 }
 
 export const test = base.extend<Fixtures>({
@@ -25,5 +28,10 @@ export const test = base.extend<Fixtures>({
   sandbox: async ({ bareSandbox, model }, use) => {
     bareSandbox.connect(model.url);
     await use(bareSandbox);
+  },
+  github: async ({ sandbox }, use) => {
+    const github = await startGitHub(sandbox);
+    await use(github);
+    await github.close();
   },
 });

@@ -1,6 +1,7 @@
 import type { HistoryEditor } from "#server/history/history.ts";
 import type { ReviewEvent } from "#server/schema/event.ts";
 import type { StoredReview } from "#server/schema/history.ts";
+import type { Posted, PostPreview } from "#server/schema/posting.ts";
 import type { Refusal } from "#server/schema/refusal.ts";
 import type { StartInput } from "#server/schema/start.ts";
 import type { Material } from "#server/schema/target.ts";
@@ -30,6 +31,9 @@ export interface DashboardService {
   follow(id: string, afterSeq: number, signal?: AbortSignal): AsyncIterable<ReviewEvent[]>;
   start(input: StartInput): Promise<{ id: string }>;
   starting(): Promise<StartService>;
+  /** What `post` would publish on the reviewed pull request, with the server's token. */
+  previewPost(id: string): Promise<PostPreview>;
+  post(id: string): Promise<Posted>;
   /** The guard's permit rules that hold in every project, as they now are. */
   permitRules(): string[];
   cancel(id: string): Promise<void>;

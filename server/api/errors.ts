@@ -4,6 +4,7 @@ import { TRPC_ERROR_CODES_BY_KEY } from "@trpc/server/rpc";
 import { z } from "zod";
 import type { Refusal } from "#server/schema/refusal.ts";
 import { isRefusalError } from "#server/schema/refusal-error.ts";
+import type { Outcome } from "./start-service.ts";
 
 export interface ErrorShape extends TRPCDefaultErrorShape {
   data: TRPCDefaultErrorShape["data"] & { refusal?: Refusal };
@@ -40,4 +41,14 @@ export function formatError(failure: {
 export function refusalIn(error: unknown): Refusal | undefined {
   if (isRefusalError(error)) return error.refusal;
   return error instanceof Error && isRefusalError(error.cause) ? error.cause.refusal : undefined;
+}
+
+/** For a half-typed path or a repository that has gone, a refusal is the answer and no error. */
+export async function orRefusal<Data>(answer: Promise<Data>): Promise<Outcome<Data>> {
+  try {
+    return { data: await answer };
+  } catch (error) {
+    if (isRefusalError(error)) return { refusal: error.refusal };
+    throw error;
+  }
 }

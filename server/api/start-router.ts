@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { targetChoiceSchema } from "#server/schema/choices.ts";
-import { isRefusalError } from "#server/schema/refusal-error.ts";
 import { sequelSchema } from "#server/schema/start.ts";
-import type { Outcome } from "./start-service.ts";
+import { orRefusal } from "./errors.ts";
 import { procedure, router } from "./trpc.ts";
 
 const startProcedure = procedure.use(async ({ ctx, next }) =>
@@ -32,13 +31,3 @@ export const startRouter = router({
     .input(z.object({ id: z.string() }))
     .query(({ ctx, input }) => ctx.starting.thread(input.id)),
 });
-
-/** For a half-typed path or a repository that has gone, a refusal is the answer and no error. */
-async function orRefusal<Data>(answer: Promise<Data>): Promise<Outcome<Data>> {
-  try {
-    return { data: await answer };
-  } catch (error) {
-    if (isRefusalError(error)) return { refusal: error.refusal };
-    throw error;
-  }
-}

@@ -13,7 +13,7 @@ export interface BudgetOptions {
 }
 
 const MILLISECONDS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 } as const;
-const MAX_MODEL_REQUESTS = 100;
+export const MAX_MODEL_REQUESTS = 100;
 
 export function planBudget(options: BudgetOptions): Budget {
   const { timeWarning = ["50%", "25%"], maxModelRequests } = options;

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import type { ReviewChoices, TargetChoice } from "#server/schema/choices.ts";
+import type { ReviewChoices } from "#server/schema/choices.ts";
 import { RefusalError } from "#server/schema/refusal-error.ts";
-import type { ReviewRequest, TargetRequest } from "#server/schema/request.ts";
+import type { GitChange, ReviewRequest } from "#server/schema/request.ts";
 import { MAX_INSTRUCTION_LENGTH } from "#server/schema/vocabulary.ts";
 import type { Configuration } from "./configuration.ts";
 import { newSession } from "./new-session.ts";
@@ -10,9 +10,13 @@ import { resolveUserPath } from "./paths.ts";
 import { planRequest } from "./request-plan.ts";
 
 /** The request for what the form asks. Throws a RefusalError for choices that cannot be used. */
-export function planChoices(choices: ReviewChoices, configuration: Configuration): ReviewRequest {
+export function planChoices(
+  choices: ReviewChoices,
+  change: GitChange | undefined,
+  configuration: Configuration,
+): ReviewRequest {
   const cwd = chosenDirectory(choices.cwd);
-  const target = chosenTarget(choices, choices.instructions);
+  const target = { change, paths: choices.paths, instructions: typedWords(choices.instructions) };
   if (!target.change && target.paths.length === 0 && !target.instructions) {
     throw new RefusalError(
       "nothing to review: no target was given.",
@@ -51,21 +55,6 @@ export function isDirectory(path: string): boolean {
   } catch {
     return false;
   }
-}
-
-export function chosenTarget({ change, paths }: TargetChoice, words = ""): TargetRequest {
-  if (change?.kind === "base" && !change.ref) {
-    throw new RefusalError("no base branch was given.", "Name the branch to compare with.");
-  }
-  if (change?.kind === "commit" && !change.rev) {
-    throw new RefusalError("no commit was given.", "Name one, such as `HEAD`.");
-  }
-
-  return {
-    change: change?.kind === "base" ? { ...change, untracked: true } : change,
-    paths,
-    instructions: typedWords(words),
-  };
 }
 
 /** Instructions or a question, held to the command line's limit. */

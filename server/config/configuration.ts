@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { resolveUserPath } from "./paths.ts";
-import { modesSchema, panelsSchema, toPanelPreset } from "./preset-schemas.ts";
+import type { Policy } from "./policy.ts";
+import { modesSchema, panelsSchema, toPanelPresets } from "./preset-schemas.ts";
 import { BUILT_IN_PRESETS, type Presets } from "./presets.ts";
 import { DEFAULT_SETTINGS, findSettingsFile, readSettings, type Settings } from "./settings.ts";
 import { readUserJson, readUserText, type UserFile } from "./user-file.ts";
@@ -9,6 +10,8 @@ import { readUserJson, readUserText, type UserFile } from "./user-file.ts";
 export interface Configuration {
   settings: Settings;
   presets: Presets;
+  /** The team's. `settings` and `presets` already hold what it says of them. */
+  policy?: Policy;
   /** The user's addition to every reviewer's system prompt. */
   systemPrompt?: string;
   /** Where the settings and modes came from, for faults that show only once they are used. */
@@ -36,14 +39,10 @@ export function loadConfiguration(env: NodeJS.ProcessEnv): Configuration {
 
   const modes = modesFile ? readUserJson(modesFile, modesSchema) : BUILT_IN_PRESETS.modes;
   const panels = panelsFile ? readUserJson(panelsFile, panelsSchema) : BUILT_IN_PRESETS.panels;
-  const ownPanels = Object.entries(settings.panels ?? {}).map(([name, panel]) => [
-    name,
-    toPanelPreset(panel),
-  ]);
 
   return {
     settings,
-    presets: { modes, panels: { ...panels, ...Object.fromEntries(ownPanels) } },
+    presets: { modes, panels: { ...panels, ...toPanelPresets(settings.panels) } },
     systemPrompt: promptFile && readUserText(promptFile),
     files: { settings: findSettingsFile(env), modes: modesFile?.path },
   };

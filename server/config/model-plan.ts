@@ -9,8 +9,9 @@ import {
   qualify,
   suitsProvider,
 } from "./model-spec.ts";
+import type { PanelSeat } from "./panels.ts";
 import { resolveUserPath } from "./paths.ts";
-import type { ModePreset, PanelSeat } from "./presets.ts";
+import type { ModePreset } from "./presets.ts";
 import type { Settings } from "./settings.ts";
 import { readUserJson } from "./user-file.ts";
 

@@ -3,18 +3,22 @@ import { MAX_REVIEWERS } from "#server/schema/vocabulary.ts";
 import type { Configuration } from "./configuration.ts";
 import { planModels } from "./model-plan.ts";
 import { DEFAULT_QUORUM, planPanel } from "./panel-plan.ts";
-import type { ModePreset, PanelPreset } from "./presets.ts";
+import type { PanelPreset } from "./panels.ts";
+import type { ModePreset } from "./presets.ts";
 
 /** Every mode and panel that the user can choose, each with the defaults that it would run on. */
-export function listOffers({ settings, presets }: Configuration): Offers {
+export function listOffers({ settings, presets, policy: team }: Configuration): Offers {
   const lineUp = (mode: ModePreset, reviewers?: number, preset?: PanelPreset): Lineup => {
-    const { seats, consensus } = planPanel({ reviewers }, preset);
+    // A lineup that is too small for the team's quorum is still on offer, with one of its own.
+    const size = preset?.reviewers.length ?? reviewers ?? 1;
+    const minAgree = team?.minAgree && Math.min(team.minAgree, size);
+    const { seats, consensus } = planPanel({ reviewers }, { preset, team: { ...team, minAgree } });
 
     return {
       description: preset?.description,
       seats: planModels({}, { settings, mode, seats }).reviewers,
       policy: consensus.policy,
-      minAgree: preset?.minAgree ?? DEFAULT_QUORUM,
+      minAgree: team?.minAgree ?? preset?.minAgree ?? DEFAULT_QUORUM,
     };
   };
 
@@ -30,5 +34,5 @@ export function listOffers({ settings, presets }: Configuration): Offers {
     ],
   }));
 
-  return { modes, defaultPanel: settings.panel };
+  return { modes, defaultPanel: settings.panel, defaultReviewers: team?.reviewers };
 }

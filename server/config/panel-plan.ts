@@ -1,8 +1,9 @@
 import { RefusalError } from "#server/schema/refusal-error.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
-import { type ConsensusPolicy, MAX_REVIEWERS } from "#server/schema/vocabulary.ts";
+import { type ConsensusPolicy, MAX_REVIEWERS, POLICY_FILE } from "#server/schema/vocabulary.ts";
 import { parseModelSpec, suitsProvider } from "./model-spec.ts";
-import { genericSeat, type PanelPreset, type PanelSeat } from "./presets.ts";
+import { genericSeat, type PanelPreset, type PanelSeat } from "./panels.ts";
+import type { Policy } from "./policy.ts";
 
 /** As given with the flags of the same names. */
 export interface PanelOptions {
@@ -41,11 +42,17 @@ const THRESHOLDS: Record<ConsensusPolicy, (size: number, minAgree: number) => nu
   unanimous: (size) => size,
 };
 
-export function planPanel(options: PanelOptions, preset: PanelPreset | undefined): PanelPlan {
+/** What decides a panel's consensus where no flag does. The team's policy beats the preset. */
+interface Defaults {
+  preset?: PanelPreset;
+  team?: Pick<Policy, "consensus" | "minAgree">;
+}
+
+export function planPanel(options: PanelOptions, { preset, team }: Defaults): PanelPlan {
   const seats = preset?.reviewers ?? genericSeats(options.reviewers ?? 1);
   if (seats.length === 1) return planSingle(options, seats);
 
-  const consensus = planConsensus(options, preset, seats.length);
+  const consensus = planConsensus(options, { preset, team }, seats.length);
   const concurrency = options.concurrency ?? preset?.concurrency ?? seats.length;
 
   return {
@@ -57,10 +64,11 @@ export function planPanel(options: PanelOptions, preset: PanelPreset | undefined
 
 export function planConsensus(
   options: PanelOptions,
-  preset: PanelPreset | undefined,
+  { preset, team = {} }: Defaults,
   size: number,
 ): PanelPlan["consensus"] {
-  const policy = options.consensus ?? preset?.consensus ?? "quorum";
+  const teams = team.minAgree === undefined ? team.consensus : "quorum";
+  const policy = options.consensus ?? teams ?? preset?.consensus ?? "quorum";
   if (options.minAgree !== undefined && policy !== "quorum") {
     throw new RefusalError(
       `--min-agree applies only to the quorum policy, not to ${policy}.`,
@@ -68,15 +76,18 @@ export function planConsensus(
     );
   }
 
-  const minAgree = withinPanel(
-    "--min-agree",
-    options.minAgree ?? preset?.minAgree ?? DEFAULT_QUORUM,
-    size,
-  );
+  const minAgree = options.minAgree ?? team.minAgree ?? preset?.minAgree ?? DEFAULT_QUORUM;
+  const threshold = THRESHOLDS[policy](size, minAgree);
+  if (options.minAgree === undefined && threshold > size) {
+    throw new RefusalError(
+      `${POLICY_FILE} needs ${minAgree} reviewers to agree, but the panel has ${size}.`,
+      `Seat more reviewers, or pass --min-agree ${size}.`,
+    );
+  }
 
   return {
     policy,
-    threshold: THRESHOLDS[policy](size, minAgree),
+    threshold: withinPanel("--min-agree", threshold, size),
     adjudicator: options.adjudicator === false ? false : undefined,
   };
 }

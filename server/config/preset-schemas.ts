@@ -3,13 +3,14 @@
 import { z } from "zod";
 import { CONSENSUS_POLICIES, MAX_REVIEWERS, THINKING_LEVELS } from "#server/schema/vocabulary.ts";
 import { MAX_MODEL_NAME, toThinkingLevel } from "./model-spec.ts";
-import { genericSeat, type PanelPreset } from "./presets.ts";
+import { genericSeat, type PanelPreset } from "./panels.ts";
 
 export const nameSchema = z
   .string()
   .trim()
   .min(1, "must not be blank")
-  .max(MAX_MODEL_NAME, `must be at most ${MAX_MODEL_NAME} characters long`);
+  .max(MAX_MODEL_NAME, `must be at most ${MAX_MODEL_NAME} characters long`)
+  .refine((name) => !name.includes("://"), "must be a name, not an address");
 
 export const thinkingWordSchema = z
   .string()
@@ -48,7 +49,14 @@ type WrittenPanel = Omit<PanelPreset, "reviewers"> & { reviewers: ShortSeat[] };
 export const panelsSchema = panelsOf(seatSchema);
 export const shortPanelsSchema = panelsOf(shortSeatSchema);
 
-export function toPanelPreset(panel: WrittenPanel): PanelPreset {
+export function toPanelPresets(
+  panels: Record<string, WrittenPanel> = {},
+): Record<string, PanelPreset> {
+  const presets = Object.entries(panels).map(([name, panel]) => [name, toPanelPreset(panel)]);
+  return Object.fromEntries(presets);
+}
+
+function toPanelPreset(panel: WrittenPanel): PanelPreset {
   const reviewers = panel.reviewers.map((seat, index) => ({
     ...genericSeat(index),
     ...(typeof seat === "string" ? { model: seat } : seat),

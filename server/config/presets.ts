@@ -1,7 +1,8 @@
-import type { ConsensusPolicy, ThinkingLevel } from "#server/schema/vocabulary.ts";
+import type { ThinkingLevel } from "#server/schema/vocabulary.ts";
 import challenge from "./modes/challenge.md";
 import code from "./modes/code.md";
 import plan from "./modes/plan.md";
+import { BUILT_IN_PANELS, type PanelPreset } from "./panels.ts";
 
 export interface ModePreset {
   description?: string;
@@ -12,23 +13,6 @@ export interface ModePreset {
   provider?: string;
   model?: string;
   thinking?: ThinkingLevel;
-}
-
-export interface PanelSeat {
-  id: string;
-  role: string;
-  provider?: string;
-  model?: string;
-  thinking?: ThinkingLevel;
-}
-
-export interface PanelPreset {
-  description?: string;
-  reviewers: PanelSeat[];
-  consensus?: ConsensusPolicy;
-  minAgree?: number;
-  consensusModel?: string;
-  concurrency?: number;
 }
 
 export interface Presets {
@@ -46,44 +30,5 @@ export const BUILT_IN_PRESETS: Presets = {
       thinking: "high",
     },
   },
-  panels: {
-    "code-experts": {
-      description: "Three specialists, of whom two must agree",
-      consensus: "quorum",
-      minAgree: 2,
-      reviewers: [
-        {
-          id: "correctness",
-          role: "Correctness: logic, edge cases, error paths, concurrency, and callers that the change breaks.",
-        },
-        {
-          id: "security",
-          role: "Security: where untrusted input goes, who is allowed to do what, and what could leak.",
-        },
-        {
-          id: "testing",
-          role: "Testing: which inputs would break the code, and whether any test would notice.",
-        },
-      ],
-    },
-  },
+  panels: BUILT_IN_PANELS,
 };
-
-/**
- * The roles of `--reviewers`. Each is a way of reading and not a subject, so that it suits every
- * mode, and so that reviewers still cover the same ground and can agree.
- */
-const GENERIC_ROLES = [
-  "Tracer: follow each path from its input to its effect, and check every step on the way.",
-  "Skeptic: start from the edge cases and failures, and ask what happens in each.",
-  "Integrator: start from what depends on the target, and from what it depends on.",
-  "Adversary: ask what a hostile or careless user could make it do.",
-  "Tester: think of the checks that would prove it right, and find those that it would fail.",
-  "Operator: picture it in production, under load, during an upgrade and after a crash.",
-  "User: hold what it does against what it promises to the people who rely on it.",
-  "Maintainer: compare it with the project's rules, and with how the project solves the like.",
-] as const;
-
-export function genericSeat(index: number): PanelSeat {
-  return { id: `r${index + 1}`, role: GENERIC_ROLES[index] ?? "Reviewer" };
-}

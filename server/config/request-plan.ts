@@ -4,8 +4,9 @@ import { type BudgetOptions, planBudget } from "./budget.ts";
 import type { Configuration } from "./configuration.ts";
 import { type ModelOptions, planModels } from "./model-plan.ts";
 import { type PanelOptions, panelOnlyFlag, planPanel } from "./panel-plan.ts";
+import type { PanelPreset } from "./panels.ts";
 import { resolveUserPath } from "./paths.ts";
-import type { PanelPreset } from "./presets.ts";
+import { priorityOf } from "./policy.ts";
 import { readSkills } from "./skills.ts";
 import { planTools } from "./tool-plan.ts";
 import { wrongKey } from "./user-file.ts";
@@ -24,22 +25,27 @@ export interface ReviewOptions extends ModelOptions, PanelOptions, BudgetOptions
   failOn?: number;
   /** False after `--no-memory`. */
   memory?: boolean;
-  /** Ignore the user's default panel. */
+  /** Ignore the default panel. */
   single?: boolean;
+  /** The panel that reviews if no flag, policy or setting says who does. */
+  fallbackPanel?: string;
 }
 
-/** Applies settings, presets and defaults. Throws a RefusalError for options that cannot be used. */
+/** Applies the policy, settings, presets and defaults. Throws a RefusalError for a wrong option. */
 export function planRequest(options: ReviewOptions, configuration: Configuration): ReviewRequest {
-  const { settings, presets, systemPrompt, files } = configuration;
+  const { settings, presets, systemPrompt, files, policy: team = {} } = configuration;
 
   const modeName = options.mode ?? "code";
   const mode = lookUp("mode", modeName, presets.modes);
 
   const panelName = choosePanel(options, configuration);
   const preset = panelName === undefined ? undefined : lookUp("panel", panelName, presets.panels);
-  const { seats, consensus, concurrency } = planPanel(options, preset);
+  const { seats, consensus, concurrency } = planPanel(
+    { ...options, reviewers: options.reviewers ?? (options.single ? 1 : team.reviewers) },
+    { preset, team },
+  );
 
-  const consensusModel = options.consensusModel ?? preset?.consensusModel;
+  const consensusModel = options.consensusModel ?? team.consensusModel ?? preset?.consensusModel;
   const verifyModel = options.verifyModel ?? settings.verifyModel;
   const models = planModels(options, { settings, mode, seats, consensusModel, verifyModel });
   const verifies = options.verify ?? (options.verifyModel !== undefined || settings.verify);
@@ -58,7 +64,7 @@ export function planRequest(options: ReviewOptions, configuration: Configuration
 
   return {
     cwd: options.cwd,
-    target: options.target,
+    target: withExclusions(options.target, team.exclude),
     mode: { name: modeName, instructions: mode.instructions ?? "" },
     systemPrompt: additions.filter(Boolean).join("\n\n") || undefined,
     skills: skillFolders.length > 0 ? skillFolders : undefined,
@@ -69,16 +75,27 @@ export function planRequest(options: ReviewOptions, configuration: Configuration
     panelPreset: panelName,
     consensus: { ...consensus, ...models.adjudicator },
     verify: verifies ? models.verifier : undefined,
-    failOn: options.failOn,
+    failOn: options.failOn ?? priorityOf(team),
     memory: options.memory === false ? false : undefined,
     concurrency,
-    budget: planBudget(options),
+    budget: planBudget({
+      ...options,
+      timeBudget: options.timeBudget ?? team.timeBudget,
+      maxCost: options.maxCost ?? team.maxCost?.toString(),
+      maxModelRequests: options.maxModelRequests ?? team.maxModelRequests,
+    }),
     history: options.history ?? true,
   };
 }
 
+/** A file that the user names is reviewed, whatever the team skips in a change. */
+export function withExclusions(target: TargetRequest, globs: string[] = []): TargetRequest {
+  if (!target.change || globs.length === 0) return target;
+  return { ...target, exclude: [...(target.exclude ?? []), ...globs] };
+}
+
 function choosePanel(options: ReviewOptions, configuration: Configuration): string | undefined {
-  const { panel, reviewers, single } = options;
+  const { panel, reviewers, single, fallbackPanel } = options;
   if (panel !== undefined && reviewers !== undefined) {
     throw new RefusalError(
       "--reviewers cannot be used with --panel, which names its own reviewers.",
@@ -86,13 +103,15 @@ function choosePanel(options: ReviewOptions, configuration: Configuration): stri
     );
   }
   if (panel !== undefined || reviewers !== undefined || single) return panel;
+  if (configuration.policy?.reviewers) return undefined;
 
   // A flag beats a setting, so `--model` must not be lost on a panel with no seat for it.
   const isFullySeated = defaultPanel(configuration)?.reviewers.every(({ model }) => model);
   const namesModel = options.model !== undefined || options.modelManifest !== undefined;
-  if (namesModel && isFullySeated && !panelOnlyFlag(options)) return undefined;
+  if (namesModel && isFullySeated && (fallbackPanel || !panelOnlyFlag(options)))
+    return fallbackPanel;
 
-  return configuration.settings.panel;
+  return configuration.settings.panel ?? fallbackPanel;
 }
 
 function defaultPanel({ settings, presets, files }: Configuration): PanelPreset | undefined {

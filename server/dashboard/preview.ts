@@ -1,12 +1,18 @@
-import { chosenDirectory, chosenTarget } from "#server/config/choices-plan.ts";
+import { chosenDirectory } from "#server/config/choices-plan.ts";
+import { loadConfiguration } from "#server/config/configuration.ts";
+import { listOffers } from "#server/config/offers.ts";
+import { withExclusions } from "#server/config/request-plan.ts";
 import { emptinessOf } from "#server/review/completion.ts";
 import { createScratch, removeScratch } from "#server/review/scratch.ts";
 import type { TargetChoice } from "#server/schema/choices.ts";
 import type { Preview, PreviewFile } from "#server/schema/form-facts.ts";
 import { isRefusalError, RefusalError } from "#server/schema/refusal-error.ts";
+import type { GitChange } from "#server/schema/request.ts";
 import type { FileChange } from "#server/schema/target.ts";
 import { freezeTarget } from "#server/target/freeze.ts";
 import type { Target } from "#server/target/target.ts";
+import { configurationUnder, readTeamRules, type TeamRules } from "#server/team/rules.ts";
+import { chosenChange } from "./chosen-target.ts";
 
 const FILES_LISTED = 200;
 
@@ -14,28 +20,48 @@ const FILES_LISTED = 200;
 const FORM_FIXES: [RegExp, string][] = [
   [/^Run this inside one/, "Choose a repository, or review files or a plan."],
   [/^Check the path after the @/, "Check the path. It is relative to the repository."],
-  [/^Give --(base|commit) a branch/, "Name a branch, tag or commit."],
+  [/^Give --(base|head|commit) a branch/, "Name a branch, tag or commit."],
   [/^Pass --uncommitted/, "Review the uncommitted changes."],
+  [/^Commit a correction/, "Commit a correction to the base revision."],
 ];
 
-/** Freezes the target as a review would, and lists its files. */
+/** What the form's target comes to. */
+export interface Survey {
+  change?: GitChange;
+  team: TeamRules;
+  preview: Preview;
+}
+
 export async function previewTarget(choice: TargetChoice, signal?: AbortSignal): Promise<Preview> {
+  return (await surveyTarget(choice, signal)).preview;
+}
+
+/** Freezes the target as a review would, and lists its files. */
+export async function surveyTarget(choice: TargetChoice, signal?: AbortSignal): Promise<Survey> {
   const cwd = chosenDirectory(choice.cwd);
-  const asked = chosenTarget(choice);
   const scratch = createScratch();
 
   try {
-    const target = await freezeTarget(asked, { cwd, scratch, env: process.env, signal });
-    const emptiness = emptinessOf(target, asked);
+    const change = await chosenChange(choice, signal);
+    const team = await readTeamRules({}, { change, cwd });
+    const named = { change, paths: choice.paths, instructions: "" };
+    const asked = withExclusions(named, team.policy?.exclude);
 
-    return {
+    const target = await freezeTarget(asked, { cwd, scratch, env: process.env, signal });
+    const hasFiles = change !== undefined || choice.paths.length > 0;
+    const emptiness = hasFiles ? emptinessOf(target, asked) : undefined;
+
+    const preview = {
       label: target.summary.label,
       branch: target.summary.repository?.branch,
       reviewed: listFiles(target, "reviewed"),
       skipped: listFiles(target, "skipped"),
       directories: target.directories,
-      refusal: emptiness && { ...emptiness.refusal, fix: "Choose another target." },
+      offers: team.policy && listOffers(configurationUnder(team, loadConfiguration(process.env))),
+      refusal:
+        team.obstacle ?? (emptiness && { ...emptiness.refusal, fix: "Choose another target." }),
     };
+    return { change, team, preview };
   } catch (error) {
     if (!isRefusalError(error)) throw error;
 

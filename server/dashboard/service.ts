@@ -88,6 +88,10 @@ export function createService({
 
     starting: starter,
 
+    previewPost: async (id) => (await import("./poster.ts")).previewPost(id, service),
+
+    post: async (id) => (await import("./poster.ts")).post(id, service),
+
     permitRules: () =>
       readGuardSettings({ cwd: homedir(), env: process.env, projectTrusted: false }).rules.permit,
 

@@ -4,6 +4,7 @@ import type { Preflight, StartService } from "#server/api/start-service.ts";
 import { chosenDirectory, planChoices, typedWords } from "#server/config/choices-plan.ts";
 import { loadConfiguration } from "#server/config/configuration.ts";
 import { demoRequest } from "#server/demo/request.ts";
+import { fetchPullRequest } from "#server/github/pull-request.ts";
 import { planSequel, type SequelPlan } from "#server/review/sequel.ts";
 import type { ReviewChoices } from "#server/schema/choices.ts";
 import type { FormSetup, Revisions } from "#server/schema/form-facts.ts";
@@ -12,10 +13,11 @@ import { RefusalError } from "#server/schema/refusal-error.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
 import type { Sequel, StartInput } from "#server/schema/start.ts";
 import { recentRevisions } from "#server/target/git/recent-revisions.ts";
+import { configurationUnder, requestUnder } from "#server/team/rules.ts";
 import { readCatalogue } from "./catalogue.ts";
 import { readFormSetup } from "./form-setup.ts";
 import type { Lifetime } from "./lifetime.ts";
-import { previewTarget } from "./preview.ts";
+import { previewTarget, surveyTarget } from "./preview.ts";
 import type { Run, Runs } from "./runs.ts";
 
 type BrowserInput = Exclude<StartInput, { from: "cli" }>;
@@ -95,7 +97,8 @@ export class Starter implements StartService {
     if (input.from === "form") return planForm(input.choices);
 
     const question = input.from === "follow-up" ? await this.#question(input) : undefined;
-    return this.#planSequel({ ...input, question });
+    const plan = await this.#planSequel({ ...input, question });
+    return input.from === "again" ? { ...plan, request: await withLatestHead(plan.request) } : plan;
   }
 
   async #planSequel(sequel: Sequel & { question?: string }): Promise<SequelPlan> {
@@ -146,13 +149,24 @@ export class Starter implements StartService {
 
 /** A target that cannot be read would end as a blocked review, away from the form that can mend it. */
 async function planForm(choices: ReviewChoices): Promise<SequelPlan> {
-  const request = planChoices(choices, loadConfiguration(process.env));
-  if (!choices.change && choices.paths.length === 0) return { request };
+  const { change, team, preview } = await surveyTarget(choices);
+  const configuration = configurationUnder(team, loadConfiguration(process.env));
+  const request = requestUnder(team, planChoices(choices, change, configuration));
 
-  const { refusal } = await previewTarget(choices);
+  const { refusal } = preview;
   if (refusal) throw new RefusalError(refusal.reason, refusal.fix, refusal.code);
 
   return { request };
+}
+
+/** A pull request is reviewed again as it is now. */
+async function withLatestHead(request: ReviewRequest): Promise<ReviewRequest> {
+  const { cwd, target } = request;
+  const url = target.change?.kind === "base" ? target.change.pullRequest?.url : undefined;
+  if (!url) return request;
+
+  const change = await fetchPullRequest(url, { cwd, env: process.env });
+  return { ...request, target: { ...target, change } };
 }
 
 function busySession(): RefusalError {

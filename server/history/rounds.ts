@@ -8,6 +8,7 @@ import type { Queries } from "#db/client.ts";
 import { reviews } from "#db/schema.ts";
 import type { HistoryEntry, ReviewOpening } from "#server/schema/history.ts";
 import type { GitChange } from "#server/schema/request.ts";
+import { nameOfPullRequest } from "#server/schema/wording.ts";
 import type { Occasion } from "./history.ts";
 import { entryOf } from "./list.ts";
 
@@ -69,8 +70,12 @@ function subjectOf({ request, target: { root, repository } }: Occasion): string 
 }
 
 function nameOf(change: GitChange): string {
-  if (change.kind === "base") return `base ${change.ref}`;
-  return change.kind === "commit" ? `commit ${change.rev}` : change.kind;
+  if (change.kind !== "base")
+    return change.kind === "commit" ? `commit ${change.rev}` : change.kind;
+
+  const { ref, head, pullRequest } = change;
+  if (pullRequest) return `pull request ${nameOfPullRequest(pullRequest)}`;
+  return head ? `base ${ref} head ${head}` : `base ${ref}`;
 }
 
 async function findNewest(queries: Queries, condition: SQL): Promise<Row | undefined> {

@@ -5,26 +5,37 @@ import { planConsensus } from "#server/config/panel-plan.ts";
 import { resolveUserPath } from "#server/config/paths.ts";
 import { planRequest, type ReviewOptions } from "#server/config/request-plan.ts";
 import type { ReviewerReport } from "#server/schema/record.ts";
-import { RefusalError } from "#server/schema/refusal-error.ts";
+import { isRefusalError, RefusalError } from "#server/schema/refusal-error.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
 import type { CoverageEntry, TargetSummary } from "#server/schema/target.ts";
 import { MAX_MERGED_RESULTS } from "#server/schema/vocabulary.ts";
 import { shortId } from "#server/schema/wording.ts";
+import {
+  configurationUnder,
+  readNamedDismissals,
+  readTeamRules,
+  requestUnder,
+  type TeamOptions,
+  type TeamRules,
+} from "#server/team/rules.ts";
 import type { Imported } from "./imported.ts";
 import { relativiser, rootAround } from "./paths.ts";
 import { readResult } from "./read.ts";
 
 type Input = Imported & { file: string };
 
+/** `base` names the revision whose policy governs. */
+type MergeOptions = Omit<ReviewOptions, "target"> & TeamOptions & { base?: string };
+
 /** Worst last. */
 const COVERAGE_STATES = ["skipped", "reviewed", "unseen"];
 
 /** A request whose reviewers are these files. Throws a RefusalError that names a wrong one. */
-export function planMerge(
+export async function planMerge(
   files: string[],
-  options: Omit<ReviewOptions, "target">,
-  configuration: Configuration,
-): ReviewRequest {
+  options: MergeOptions,
+  own: Configuration,
+): Promise<ReviewRequest> {
   if (files.length > MAX_MERGED_RESULTS) throw wrongCount(files);
 
   const inputs = files.map((file) => ({ ...readResult(resolveUserPath(file)), file }));
@@ -35,17 +46,24 @@ export function planMerge(
   const root = rootAround(realpathSync(options.cwd));
   const relative = relativiser(inputs, root);
   const reports = inputs.map((input, index) => toReport(input, `r${index + 1}`, relative));
-  const merge = { reports, target: targetOf(inputs, root), coverage: coverageOf(inputs) };
+  const rules = await readRules(inputs, options);
+  const merged = { ...targetOf(inputs, root), trustedCommit: rules.commit };
+  const merge = { reports, target: merged, coverage: coverageOf(inputs) };
+
+  // The team's panel has been seated elsewhere, and still says how its votes count.
+  const configuration = configurationUnder(rules, own);
+  const team = rules.policy;
+  const preset = team?.panel === undefined ? undefined : configuration.presets.panels[team.panel];
+  const consensusModel = options.consensusModel ?? team?.consensusModel ?? preset?.consensusModel;
+  const consensus = planConsensus(options, { preset, team }, reports.length);
 
   // A panel of two, to learn the adjudicator's model and the defaults.
   const target = { paths: [], instructions: "" };
-  const usual = planRequest(
-    { ...options, target, reviewers: 2, minAgree: undefined, verify: false },
-    configuration,
-  );
+  const pair = { reviewers: 2, consensus: "any", minAgree: undefined, verify: false } as const;
+  const usual = planRequest({ ...options, ...pair, target, consensusModel }, configuration);
   const mode = inputs.find(({ reviewMode }) => reviewMode)?.reviewMode ?? usual.mode.name;
 
-  return {
+  return requestUnder(rules, {
     ...usual,
     mode: { name: mode, instructions: "" },
     reviewers: reports.map(({ reviewerId: id, role = "", model }) => ({
@@ -53,9 +71,32 @@ export function planMerge(
       role,
       model: model ?? undefined,
     })),
-    consensus: { ...usual.consensus, ...planConsensus(options, undefined, reports.length) },
+    consensus: { ...usual.consensus, ...consensus },
     invocation: { merge },
-  };
+  });
+}
+
+/** From `--base`, else from where the reviews read them. Only if no result can say is it HEAD. */
+async function readRules(inputs: Input[], options: MergeOptions): Promise<TeamRules> {
+  const { cwd, base } = options;
+  const recorded = inputs.find(({ target }) => target?.trustedCommit)?.target?.trustedCommit;
+  const ref = base ?? recorded;
+  if (ref === undefined) {
+    const hadNone = inputs.some(({ target }) => target);
+    return hadNone ? readNamedDismissals(options) : readTeamRules(options, { cwd });
+  }
+
+  try {
+    return await readTeamRules(options, { cwd, change: { kind: "base", ref, untracked: false } });
+  } catch (error) {
+    const lacksCommit = isRefusalError(error) && /is not (a commit|in a git)/.test(error.message);
+    if (base || !lacksCommit) throw error;
+
+    throw new RefusalError(
+      `these reviews followed the team's files at ${shortId(ref)}, and that commit is not here.`,
+      "Merge in a checkout with full history, or pass --no-policy --no-memory.",
+    );
+  }
 }
 
 function wrongCount({ length }: string[]): RefusalError {

@@ -4,12 +4,14 @@ import { RefusalError } from "#server/schema/refusal-error.ts";
 import { codexResultSchema } from "./formats/codex.ts";
 import { earlierRecordSchema } from "./formats/earlier.ts";
 import { ownRecordSchema } from "./formats/own.ts";
+import { sarifSchema } from "./formats/sarif.ts";
 import type { Imported } from "./imported.ts";
 
 const MAX_RESULT_KIB = 32 * 1024;
 
 /** Each format, by the key that tells it. The first that is present decides. */
 const FORMATS: Record<string, z.ZodType<Imported>> = {
+  runs: sarifSchema,
   overall_correctness: codexResultSchema,
   coverage: ownRecordSchema,
   verdict: earlierRecordSchema,
@@ -33,6 +35,6 @@ export function readResult(path: string): Imported {
 
   throw new RefusalError(
     `${path} holds no review's result.`,
-    "Give a record of pi-review or of the earlier CLI, or Codex's JSON.",
+    "Give a record of pi-review or of the earlier CLI, Codex's JSON, or SARIF 2.1.0.",
   );
 }

@@ -1,6 +1,6 @@
 // The stages between the reviewers and the gate that look at each finding: memory and verification.
 
-import { recognise } from "#server/memory/recognise.ts";
+import { recogniseWithTeam } from "#server/memory/shared.ts";
 import type { Finding } from "#server/schema/finding.ts";
 import type { LastRound, Memory, Remarks } from "#server/schema/memory.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
@@ -35,7 +35,11 @@ export async function recall(
   const remembered = [...memory.findings, ...lastRound.flatMap((one) => toRemembered(one) ?? [])];
 
   const listed = findingsOf(draft);
-  const remarks = await recognise(listed, remembered, target);
+  const remarks = await recogniseWithTeam(
+    listed,
+    { own: remembered, shared: memory.shared },
+    target,
+  );
   const reported = new Set(remarks.map(({ identity }) => identity));
 
   return {

@@ -64,11 +64,27 @@ async function freezeIfReviewed(
   const context = { cwd: request.cwd, env: process.env, scratch: join(scratch, "target"), signal };
   mkdirSync(context.scratch);
 
-  const here = await freezeTarget({ paths: [], instructions: "" }, context);
-  const { repository, headCommit } = here.summary;
-  if (!repository || (named.headCommit ?? headCommit) !== headCommit) return undefined;
+  const { baseCommit, headCommit: head, fingerprint } = named;
+  const files = { paths: [], instructions: "" };
+  const here = await freezeTarget(files, context);
+  if (!here.summary.repository) return undefined;
+  if ((head ?? here.summary.headCommit) === here.summary.headCommit) {
+    return { ...here, summary: { ...here.summary, fingerprint } };
+  }
 
-  return { ...here, summary: { ...here.summary, fingerprint: named.fingerprint } };
+  // Another revision was reviewed, as a pull request is. This clone may hold it, or may not.
+  if (named.kind !== "base" && named.kind !== "commit") return undefined;
+  const change = { kind: "base", ref: baseCommit ?? "", head, untracked: false } as const;
+  const elsewhere = { ...context, scratch: join(scratch, "revision") };
+  mkdirSync(elsewhere.scratch);
+
+  try {
+    const there = await freezeTarget({ ...files, change }, elsewhere);
+    return { ...there, summary: { ...there.summary, fingerprint } };
+  } catch (error) {
+    if (isRefusalError(error)) return undefined;
+    throw error;
+  }
 }
 
 /** Results that leave no doubt are merged with no model, and so with no credentials. */

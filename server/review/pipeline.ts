@@ -10,12 +10,14 @@ import { Spending } from "#server/reviewer/spending.ts";
 import type { Estimate } from "#server/schema/estimate.ts";
 import type { Memory } from "#server/schema/memory.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
+import type { RefusalError } from "#server/schema/refusal-error.ts";
+import type { ReviewRequest } from "#server/schema/request.ts";
 import { gaveResult } from "#server/schema/standing.ts";
 import { isQuestion } from "#server/schema/wording.ts";
 import { freezeTarget } from "#server/target/freeze.ts";
 import type { Target } from "#server/target/target.ts";
 import { adjudicateDoubts, courtOf } from "./adjudication.ts";
-import { completeTarget } from "./completion.ts";
+import { completeTarget, emptinessOf } from "./completion.ts";
 import type { Concern } from "./concerns.ts";
 import { estimateOf, seatOf, warnOfUnpriced } from "./estimate.ts";
 import { resumedRequest } from "./follow-up.ts";
@@ -121,7 +123,11 @@ async function prepare(
 
   const { session, lifecycleReceipt } = request.invocation ?? {};
   const resumed = session?.kind === "continue" ? resumeSavedSession(pi, session.file) : undefined;
-  const seating = await seatModels(pi, resumed ? resumedRequest(request, resumed) : request);
+  const seating = await seatModels(pi, resumed ? resumedRequest(request, resumed) : request).catch(
+    async (error: unknown) => {
+      throw (await allowedEmptiness(frozen, request, run)) ?? error;
+    },
+  );
   warnOfUnpriced(request, seating, pi.warn);
 
   const piped = await run.readInput();
@@ -149,6 +155,16 @@ async function prepare(
   }
 
   return { seating, assignment };
+}
+
+/** A change of a lockfile alone may pass where there are no credentials, as on a bot's branch. */
+async function allowedEmptiness(
+  frozen: Target,
+  { target }: ReviewRequest,
+  run: RunContext,
+): Promise<RefusalError | undefined> {
+  const emptiness = target.change && target.allowEmpty ? emptinessOf(frozen, target) : undefined;
+  return emptiness && !(await run.readInput())?.trim() ? emptiness : undefined;
 }
 
 async function openSources(

@@ -71,6 +71,13 @@ function repeatedRequest({ request, record, target }: StoredReview): ReviewReque
     );
   }
 
+  if (request.invocation?.obstacle) {
+    throw new RefusalError(
+      "this review could not read the team's policy, so its request does not hold it.",
+      "Start a new review.",
+    );
+  }
+
   // Without that text, a review of the rest could pass in place of the whole.
   if (record?.missedInput || (target.kind === "text" && target.fingerprint === undefined)) {
     throw new RefusalError(

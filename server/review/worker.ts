@@ -1,6 +1,7 @@
 // The process that holds all the reviewers of one review. Its supervisor starts it and ends it.
 
 import { enableCompileCache, flushCompileCache } from "node:module";
+import { withSharedDismissals } from "#server/memory/shared.ts";
 import type { Memory } from "#server/schema/memory.ts";
 import type { Refusal } from "#server/schema/refusal.ts";
 import { isRefusalError, messageOf, RefusalError } from "#server/schema/refusal-error.ts";
@@ -47,12 +48,15 @@ async function work(order: WorkOrder): Promise<void> {
     return text;
   };
 
-  const readMemory = (): Promise<Memory> => {
+  const readMemory = async (): Promise<Memory> => {
     send({ type: "memory-wanted" });
-    return memory.promise;
+    return withSharedDismissals(await memory.promise, order.request.sharedDismissals);
   };
 
   try {
+    const { obstacle } = order.request.invocation ?? {};
+    if (obstacle) throw new RefusalError(obstacle.reason, obstacle.fix, obstacle.code);
+
     const run = { signal: cancellation.signal, send, readInput, readMemory, concerns };
     if (order.request.invocation?.dryRun) {
       send({ type: "estimate", estimate: await estimateReview(order, run) });

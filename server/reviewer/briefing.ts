@@ -1,5 +1,6 @@
+import { createHash } from "node:crypto";
 import type { Budget, ReviewerRequest, ReviewRequest } from "#server/schema/request.ts";
-import type { FileChange } from "#server/schema/target.ts";
+import type { FileChange, TargetSummary } from "#server/schema/target.ts";
 import { formatDuration } from "#server/schema/wording.ts";
 import { rulesGoverning } from "#server/target/rules.ts";
 import type { Target } from "#server/target/target.ts";
@@ -34,7 +35,7 @@ export function writeBriefing(request: ReviewRequest, whole: Target, part?: Part
   const target = part ? narrow(whole, part) : whole;
   const sections = [
     section("Project rules", describeRules(target)),
-    section(`Target: ${target.summary.label}`, describeTarget(target, part)),
+    section(`Target: ${headingOf(target.summary)}`, describeTarget(target, part)),
     section("The user's instructions", request.target.instructions),
   ];
   const subject = sections.filter(Boolean).join("\n\n");
@@ -88,6 +89,11 @@ function section(title: string, body: string): string {
   return body.trim() ? `# ${title}\n\n${body}` : "";
 }
 
+/** A pull request's title is a stranger's, so it stays among the data. */
+function headingOf({ label, pullRequest }: TargetSummary): string {
+  return pullRequest ? `pull request #${pullRequest.number}` : label;
+}
+
 function describeRules({ rules }: Target): string {
   if (rules.length === 0) return "";
 
@@ -101,7 +107,8 @@ function describeTarget(target: Target, part: Part | undefined): string {
   const { summary, material, description, directories, images, coverage } = target;
 
   // The tag is derived from the content, so the content cannot close it.
-  const tag = `data-${summary.fingerprint?.slice(0, 12)}`;
+  const digest = createHash("sha256").update(`${summary.fingerprint} ${description}`);
+  const tag = `data-${digest.digest("hex").slice(0, 12)}`;
   const data = (intro: string, parts: (string | undefined)[]): string => {
     const body = parts.filter(Boolean).join("\n\n");
     return body && `${intro}\n\n<${tag}>\n${body}\n</${tag}>`;

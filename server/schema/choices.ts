@@ -10,7 +10,8 @@ export const targetChoiceSchema = z.strictObject({
   change: z
     .discriminatedUnion("kind", [
       z.strictObject({ kind: z.literal("uncommitted") }),
-      z.strictObject({ kind: z.literal("base"), ref: z.string() }),
+      z.strictObject({ kind: z.literal("base"), ref: z.string(), head: z.string().optional() }),
+      z.strictObject({ kind: z.literal("pr"), pr: z.string() }),
       z.strictObject({ kind: z.literal("commit"), rev: z.string() }),
     ])
     .optional(),

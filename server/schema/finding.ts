@@ -21,6 +21,8 @@ export const dismissalSchema = z.object({
   reason: z.string().optional(),
   /** Epoch milliseconds. */
   at: z.int().optional(),
+  /** It comes from the team's file, and not from this user's history. */
+  shared: z.literal(true).optional(),
 });
 
 export const findingSchema = z.object({

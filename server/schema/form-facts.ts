@@ -26,6 +26,8 @@ export interface ModeOffer {
 export interface Offers {
   modes: ModeOffer[];
   defaultPanel?: string;
+  /** How many review by default, if the team's policy says so and names no panel. */
+  defaultReviewers?: number;
 }
 
 export interface FormSetup extends Offers {
@@ -60,6 +62,8 @@ export interface Preview {
   reviewed: { count: number; files: PreviewFile[] };
   skipped: { count: number; files: PreviewFile[] };
   directories: string[];
+  /** Present if the team has a policy: what is on offer under it. */
+  offers?: Offers;
   /** Why a review of this would not start. */
   refusal?: Refusal;
 }

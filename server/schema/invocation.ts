@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { lastRoundSchema } from "./memory.ts";
 import { reviewerReportSchema } from "./record.ts";
+import { refusalSchema } from "./refusal.ts";
 import { coverageEntrySchema, targetSummarySchema } from "./target.ts";
 import { usageSchema } from "./usage.ts";
 
@@ -54,6 +55,8 @@ export const invocationSchema = z.strictObject({
       coverage: z.array(coverageEntrySchema),
     })
     .optional(),
+  /** Why the team's files could not be read. The review ends with it, before any model call. */
+  obstacle: refusalSchema.optional(),
   /** Stop before the first model call, with an estimate. */
   dryRun: z.literal(true).optional(),
 });

@@ -2,6 +2,7 @@ import { markdownBlock, markdownCode, markdownLine } from "./markdown-text.ts";
 import type { Outcome, ReviewRecord } from "./record.ts";
 import { listItem, reportBlocks, type Typesetter } from "./report.ts";
 import {
+  countOf,
   formatCost,
   formatDuration,
   formatTokens,
@@ -11,6 +12,8 @@ import {
   shout,
   UNCHANGED_NOTICE,
 } from "./wording.ts";
+
+const ROOM_FOR_NOTE = 200;
 
 const MARKDOWN: Typesetter = {
   heading: (markdown) => markdown,
@@ -22,25 +25,54 @@ const MARKDOWN: Typesetter = {
 
 /** A page that stands alone, and is safe to post: no text in it becomes HTML, an image or a mention. */
 export function renderMarkdown(record: ReviewRecord): string {
+  return `${markdownBlocks(record).join("\n\n")}\n`;
+}
+
+export function markdownBlocks(record: ReviewRecord): string[] {
+  return [...openingBlocks(record), ...reportBlocks(record, MARKDOWN), ...closingBlocks(record)];
+}
+
+/** The gate, its reason, and the facts of the review. */
+export function openingBlocks(record: ReviewRecord): string[] {
+  return [
+    `# Review: ${shout(record.status)}`,
+    markdownLine(explain(record)),
+    factsOf(record).map(listItem).join("\n"),
+  ];
+}
+
+export function closingBlocks(record: ReviewRecord): string[] {
   const unread = record.coverage
     .filter(({ state }) => state !== "reviewed")
     .map(
       ({ path, state, reason = "" }) => `${markdownCode(path)} (${state}) ${markdownLine(reason)}`,
     );
 
-  const blocks = [
-    `# Review: ${shout(record.status)}`,
-    markdownLine(explain(record)),
-    factsOf(record).map(listItem).join("\n"),
-    ...reportBlocks(record, MARKDOWN),
+  return [
     ...section("Reviewers", isPanelRecord(record) ? record.reviewers.map(describeReviewer) : []),
     ...section("Not Reviewed", unread),
   ];
-
-  return `${blocks.join("\n\n")}\n`;
 }
 
-function explain({ reason, fix, unchangedSinceFindings }: ReviewRecord): string {
+/** Leaves out whole blocks, since a cut through code would turn the rest of it into markup. */
+export function joinWithin(blocks: string[], maxBytes: number): string {
+  const encoder = new TextEncoder();
+  let room = maxBytes - ROOM_FOR_NOTE;
+
+  const kept = blocks.filter((block) => {
+    const size = encoder.encode(block).length + 2;
+    if (size > room) return false;
+
+    room -= size;
+    return true;
+  });
+  const left = countOf(blocks.length - kept.length, "section");
+  const note = `_${left} did not fit here. \`pi-review show\` prints the whole review._`;
+
+  return `${[...kept, ...(kept.length < blocks.length ? [note] : [])].join("\n\n")}\n`;
+}
+
+export function explain({ reason, fix, unchangedSinceFindings }: ReviewRecord): string {
   return [sentence(reason), fix, unchangedSinceFindings && sentence(UNCHANGED_NOTICE)]
     .filter(Boolean)
     .join(" ");

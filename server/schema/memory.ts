@@ -30,6 +30,8 @@ export interface Memory {
   /** Newest first. One defect may be here in several wordings. */
   findings: Remembered[];
   lastRound?: LastRound;
+  /** The team's dismissals. */
+  shared?: Remembered[];
 }
 
 /** What a review learns about a finding after its reviewers have ended. */

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { prioritySchema } from "./finding.ts";
 import { invocationSchema } from "./invocation.ts";
+import { rememberedSchema } from "./memory.ts";
 import { modelManifestSchema } from "./model-manifest.ts";
+import { pullRequestSchema } from "./target.ts";
 import {
   CONSENSUS_POLICIES,
   MAX_MERGED_RESULTS,
@@ -18,6 +20,12 @@ export const gitChangeSchema = z.discriminatedUnion("kind", [
     ref: z.string(),
     /** Whether untracked files that git does not ignore are part of the change. */
     untracked: z.boolean(),
+    /** The revision on the new side, in place of the work tree. */
+    head: z.string().optional(),
+    /** `ref` and `head` are then its commits. Its words are untrusted. */
+    pullRequest: pullRequestSchema
+      .extend({ title: z.string(), body: z.string(), baseBranch: z.string(), branch: z.string() })
+      .optional(),
   }),
   z.strictObject({
     kind: z.literal("commit"),
@@ -37,6 +45,8 @@ export const targetRequestSchema = z.strictObject({
   exclude: z.array(z.string()).optional(),
   /** An empty change is no error. */
   allowEmpty: z.boolean().optional(),
+  /** The commit whose policy or shared dismissals this request holds. */
+  trustedCommit: z.string().optional(),
 });
 
 export const reviewerRequestSchema = z.strictObject({
@@ -92,6 +102,8 @@ export const reviewRequestSchema = z.strictObject({
   failOn: prioritySchema.optional(),
   /** Earlier reviews and dismissals are ignored. */
   memory: z.literal(false).optional(),
+  /** The team's, from the base revision or from `--dismissals`. */
+  sharedDismissals: z.array(rememberedSchema).optional(),
   concurrency: z.int().positive(),
   budget: budgetSchema,
   /** Whether the review is stored. */
@@ -104,6 +116,7 @@ export const reviewRequestSchema = z.strictObject({
 });
 
 export type GitChange = z.infer<typeof gitChangeSchema>;
+export type BranchChange = Extract<GitChange, { kind: "base" }>;
 export type TargetRequest = z.infer<typeof targetRequestSchema>;
 export type ReviewerRequest = z.infer<typeof reviewerRequestSchema>;
 export type Budget = z.infer<typeof budgetSchema>;

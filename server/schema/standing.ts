@@ -5,7 +5,7 @@ import type { StoredReview } from "./history.ts";
 import type { LastRound, Remembered } from "./memory.ts";
 import type { ReviewRecord } from "./record.ts";
 import { RefusalError } from "./refusal-error.ts";
-import { countOf, isPanelRecord, shortId } from "./wording.ts";
+import { countOf, isPanelRecord, placementNote, shortId, withoutPriorityTag } from "./wording.ts";
 
 /** A panel's cluster, or a single reviewer's finding. */
 export type Listed = Cluster | Finding;
@@ -127,7 +127,8 @@ export function remarksOn(finding: Listed): [label: string, text: string][] {
   const { standing, dismissal, verification, carriedFrom, excused } = finding;
   const remarks = {
     Standing: standing && !dismissal && STANDING_WORDS[standing],
-    Dismissed: dismissal && (dismissal.reason || "no reason given"),
+    [dismissal?.shared ? "Dismissed by the team" : "Dismissed"]:
+      dismissal && (dismissal.reason || "no reason given"),
     Gate: excused === "below_fail_on" && "does not fail it, being below --fail-on",
     Verifier: verification && `${verification.verdict}: ${verification.reason}`,
     Carried: carriedFrom && "open in the last round, and it counts on the verifier's word",
@@ -151,4 +152,17 @@ export function toLastRound(record: ReviewRecord): LastRound {
     open: listed.filter(failsGate).map(toFinding),
     advisories: listed.filter((one) => !failsGate(one) && !one.dismissal).map(toFinding),
   };
+}
+
+/** A finding's title and paragraphs, for a medium that has no markup. */
+export function plainWords(finding: Listed): string {
+  const { evidence, impact, recommendation } = finding;
+  const labelled = [
+    ["Impact", impact],
+    ["Recommendation", recommendation],
+    ["Note", placementNote(finding)],
+    ...remarksOn(finding),
+  ].flatMap(([label, text]) => (text ? `${label}: ${text}` : []));
+
+  return [withoutPriorityTag(finding.summary), evidence, ...labelled].filter(Boolean).join("\n\n");
 }

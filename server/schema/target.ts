@@ -8,6 +8,13 @@ export const coverageEntrySchema = z.object({
   parts: z.array(z.int()).optional(),
 });
 
+export const pullRequestSchema = z.object({
+  /** `owner/name` */
+  repository: z.string(),
+  number: z.int().positive(),
+  url: z.url({ protocol: /^https?$/ }),
+});
+
 /** What was reviewed, in few enough words for a list. */
 export const targetSummarySchema = z.object({
   kind: z.enum(["uncommitted", "base", "commit", "files", "text"]),
@@ -28,6 +35,9 @@ export const targetSummarySchema = z.object({
   baseCommit: z.string().optional(),
   /** The reviewed commit, or HEAD when the work tree was reviewed. */
   headCommit: z.string().optional(),
+  pullRequest: pullRequestSchema.optional(),
+  /** The commit from which the team's policy or shared dismissals were read, if it has either. */
+  trustedCommit: z.string().optional(),
   /** A hash of the material: equal for two reviews of the same content. */
   fingerprint: z.string().optional(),
 });
@@ -59,6 +69,7 @@ export const materialSchema = z.object({
 });
 
 export type CoverageEntry = z.infer<typeof coverageEntrySchema>;
+export type PullRequest = z.infer<typeof pullRequestSchema>;
 export type TargetSummary = z.infer<typeof targetSummarySchema>;
 export type Hunk = z.infer<typeof hunkSchema>;
 export type FileChange = z.infer<typeof fileChangeSchema>;

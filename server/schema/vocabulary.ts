@@ -24,3 +24,7 @@ export const MAX_REVIEWERS = 8;
 export const MAX_MERGED_RESULTS = 32;
 
 export const MAX_INSTRUCTION_LENGTH = 16_384;
+
+/** The team's files, at the root of a repository. */
+export const POLICY_FILE = ".pi-review.json";
+export const DISMISSALS_FILE = ".pi-review-dismissals.json";

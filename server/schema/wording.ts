@@ -3,6 +3,7 @@
 import type { Finding } from "./finding.ts";
 import type { PanelRecord, ReviewRecord } from "./record.ts";
 import type { ReviewRequest } from "./request.ts";
+import type { PullRequest } from "./target.ts";
 import type { Status, Verdict } from "./vocabulary.ts";
 
 export const DEMO_NOTICE = "Demo: the model's replies are scripted. No real model reviewed this.";
@@ -61,6 +62,14 @@ export function countOf(count: number, noun: string, plural = `${noun}s`): strin
 /** A role reads `Label: what to look for`. This is the label. */
 export function roleLabel(role: string): string {
   return role.split(/[:\n]/, 1)[0]?.trim() ?? "";
+}
+
+/** `acme/shop#12` */
+export function nameOfPullRequest({
+  repository,
+  number,
+}: Pick<PullRequest, "repository" | "number">): string {
+  return `${repository}#${number}`;
 }
 
 /** Enough of a review's id to type. */

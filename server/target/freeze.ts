@@ -37,9 +37,12 @@ export async function freezeTarget(request: TargetRequest, given: FreezeContext)
     const cwd = await findDirectory(given.cwd);
     const context = { ...given, cwd, scratch: await realpath(given.scratch) };
 
-    return request.change
-      ? await freezeGitChange(request.change, request, context)
+    const { change, trustedCommit } = request;
+    const target = change
+      ? await freezeGitChange(change, request, context)
       : await freezeFiles(request, context);
+
+    return trustedCommit ? { ...target, summary: { ...target.summary, trustedCommit } } : target;
   } catch (error) {
     throw given.signal?.aborted ? given.signal.reason : explainSystemError(error);
   }
@@ -69,9 +72,10 @@ async function freezeGitChange(
   const summary: TargetSummary = {
     kind: change.kind,
     label: narrowTo.length > 0 ? `${label} in ${listPaths(narrowTo)}` : label,
-    ...describeRepository(repository),
+    ...describeRepository({ ...repository, branch: reviewedBranch(change, repository) }),
     baseCommit: base,
     headCommit: commit ?? repository.head,
+    ...pullRequestOf(change),
   };
   const checkout = freezeCheckout(shadow, { ...frozen, commit });
   return {
@@ -176,6 +180,21 @@ async function checkPathsExist(named: NamedPath[], touched: string[]): Promise<v
 function describeRepository(repository: Repository): Pick<TargetSummary, "root" | "repository"> {
   const { root, id, name, branch } = repository;
   return { root, repository: { id, name, ...(branch && { branch }) } };
+}
+
+function reviewedBranch(change: GitChange, { branch, refs }: Repository): string | undefined {
+  if (change.kind !== "base" || !change.head || change.head === "HEAD") return branch;
+
+  const { head, pullRequest } = change;
+  const isBranch = refs.has(`refs/heads/${head}`) || refs.has(`refs/remotes/${head}`);
+  return isBranch ? head : pullRequest?.branch;
+}
+
+function pullRequestOf(change: GitChange): Pick<TargetSummary, "pullRequest"> {
+  if (change.kind !== "base" || !change.pullRequest) return {};
+
+  const { repository, number, url } = change.pullRequest;
+  return { pullRequest: { repository, number, url } };
 }
 
 function listPaths(paths: string[]): string {

@@ -13,7 +13,7 @@ export interface Target {
   directories: string[];
   /** The rules files that govern the target's files, from the base revision, outermost first. */
   rules: { path: string; text: string }[];
-  /** The reviewed commit's message, or the subjects of a branch's commits. Untrusted. */
+  /** A commit's message, a pull request's words or a branch's commit subjects. Untrusted. */
   description?: string;
   workspace: Workspace;
   /** Each frozen file of the checkout with the hash of its content. Absent outside a repository. */

@@ -1,6 +1,7 @@
 import {
   Clock,
   GitCommitHorizontal,
+  GitPullRequest,
   Hash,
   Repeat,
   RotateCcw,
@@ -14,8 +15,9 @@ import { Fact } from "#app/_components/fact.tsx";
 import { RelativeTime } from "#app/_components/relative-time.tsx";
 import { TargetFacts } from "#app/_components/target-facts.tsx";
 import type { HistoryEntry, StoredReview } from "#server/schema/history.ts";
-import { countOf, shortId } from "#server/schema/wording.ts";
+import { countOf, nameOfPullRequest, shortId } from "#server/schema/wording.ts";
 import { Downloads } from "./downloads.tsx";
+import { Post } from "./post.tsx";
 import { RunAgain } from "./run-again.tsx";
 
 interface Props {
@@ -40,12 +42,20 @@ export function ReviewHeader({ id, review, rounds = [] }: Props): ReactNode {
         {record && (
           <div className="flex flex-wrap gap-2">
             <Downloads record={record} />
+            <Post record={record} />
             <RunAgain review={review} />
           </div>
         )}
       </div>
       <div className="flex flex-wrap gap-x-4 gap-y-0.5 text-muted">
         <TargetFacts target={target} />
+        {target.pullRequest && (
+          <Fact icon={GitPullRequest} name="Pull request">
+            <a href={target.pullRequest.url} target="_blank" rel="noreferrer" className="link">
+              {nameOfPullRequest(target.pullRequest)}
+            </a>
+          </Fact>
+        )}
         {target.headCommit && (
           <Fact icon={GitCommitHorizontal} name="Commit">
             {target.headCommit.slice(0, 7)}

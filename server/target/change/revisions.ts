@@ -1,15 +1,12 @@
 import { RefusalError } from "#server/schema/refusal-error.ts";
-import type { GitChange } from "#server/schema/request.ts";
-import { shortId } from "#server/schema/wording.ts";
+import type { BranchChange, GitChange } from "#server/schema/request.ts";
+import { oneLine, shortId } from "#server/schema/wording.ts";
 import { gitFailure } from "#server/target/git/git.ts";
-import type { Repository } from "#server/target/git/repository.ts";
+import { resolveBase, resolveCommit } from "#server/target/git/names.ts";
 import type { Shadow } from "#server/target/git/shadow.ts";
 
-const MAX_NAME_LENGTH = { "--base": 1024, "--commit": 256 };
 const MAX_SUBJECTS = 50;
 const MAX_DESCRIPTION_LENGTH = 16_384;
-
-const DAMAGE = /corrupt|inflate|unable to (read|unpack)|is empty|hash mismatch/;
 
 /** The two sides of a change. */
 export interface Revisions {
@@ -26,16 +23,17 @@ export async function resolveRevisions(change: GitChange, shadow: Shadow): Promi
     case "uncommitted":
       return { label: "uncommitted changes", base: shadow.repository.head };
     case "base":
-      return compareWithBase(change.ref, shadow);
+      return compareWithBase(change, shadow);
     case "commit":
       return compareWithParent(change, shadow);
   }
 }
 
-async function compareWithBase(ref: string, shadow: Shadow): Promise<Revisions> {
+async function compareWithBase(change: BranchChange, shadow: Shadow): Promise<Revisions> {
   const { repository, git } = shadow;
-  const { head } = repository;
-  const label = `changes against ${ref}`;
+  const { ref, pullRequest } = change;
+  const commit = change.head && (await resolveCommit("--head", change.head, repository));
+  const head = commit ?? repository.head;
   if (!head) {
     throw new RefusalError(
       `cannot compare with ${JSON.stringify(ref)}: this branch has no commit yet.`,
@@ -43,35 +41,32 @@ async function compareWithBase(ref: string, shadow: Shadow): Promise<Revisions> 
     );
   }
 
-  const tip = await preferUpstream(ref, await resolveCommit("--base", ref, repository), shadow);
+  const tip = await resolveBase(ref, repository);
   const [mergeBase, subjects] = await Promise.all([
     git.attempt(["merge-base", tip, head]),
     git.text(["log", "--format=%s", "--no-merges", `-${MAX_SUBJECTS}`, `${tip}..${head}`, "--"]),
   ]);
-  const description = subjects.slice(0, MAX_DESCRIPTION_LENGTH) || undefined;
+  const label = labelOf(change);
+  const words = pullRequest ? `${pullRequest.title}\n\n${pullRequest.body}`.trim() : subjects;
+  const description = words.slice(0, MAX_DESCRIPTION_LENGTH) || undefined;
 
   if (mergeBase.exitCode === 0) {
-    return { label, base: mergeBase.stdout.toString().trim(), description };
+    return { label, base: mergeBase.stdout.toString().trim(), commit, description };
   }
   if (mergeBase.exitCode !== 1 || mergeBase.stderr) throw gitFailure(mergeBase.stderr);
   if (repository.shallow) {
+    const name = JSON.stringify(pullRequest?.baseBranch ?? ref);
     throw new RefusalError(
-      `cannot find a merge base with ${JSON.stringify(ref)}: this clone is shallow.`,
+      `cannot find a merge base with ${name}: this clone is shallow.`,
       "Run `git fetch --unshallow`, or check out with full history.",
     );
   }
   return { label: `${label} (no common history)`, base: tip, commit: head, description };
 }
 
-/** A stale local branch would put other people's commits into the change. */
-async function preferUpstream(ref: string, tip: string, shadow: Shadow): Promise<string> {
-  const { refs } = shadow.repository;
-  const branch = refs.get(`refs/heads/${ref.replace(/^(refs\/)?heads\//, "")}`);
-  const upstream = branch?.oid === tip ? refs.get(branch.upstream)?.oid : undefined;
-  if (!upstream || upstream === tip) return tip;
-
-  const ahead = await shadow.git.text(["rev-list", "-1", `${tip}..${upstream}`, "--"]);
-  return ahead ? upstream : tip;
+function labelOf({ ref, head, pullRequest }: BranchChange): string {
+  if (pullRequest) return `pull request #${pullRequest.number}: ${oneLine(pullRequest.title)}`;
+  return `${head ?? "changes"} against ${ref}`;
 }
 
 async function compareWithParent(
@@ -105,43 +100,4 @@ async function compareWithParent(
     commit,
     description: [subject, ...body].join("\n").trim().slice(0, MAX_DESCRIPTION_LENGTH) || undefined,
   };
-}
-
-async function resolveCommit(
-  flag: keyof typeof MAX_NAME_LENGTH,
-  name: string,
-  repository: Repository,
-): Promise<string> {
-  const fix = `Give ${flag} a branch, tag or commit; \`git branch --all\` lists the branches.`;
-  if (name.length > MAX_NAME_LENGTH[flag]) {
-    throw new RefusalError(`${flag} takes at most ${MAX_NAME_LENGTH[flag]} characters.`, fix);
-  }
-
-  const unknown = `${JSON.stringify(name)} is not a commit in this`;
-  if (/^-|\0/.test(name)) throw new RefusalError(`${unknown} repository.`, fix);
-
-  const { stdout, stderr } = await repository.git.attempt([
-    "rev-parse",
-    "--quiet",
-    "--verify",
-    `${name}^{commit}`,
-  ]);
-  const oid = stdout.toString().trim();
-  if (/^[0-9a-f]{40,}$/.test(oid)) return oid;
-
-  if (DAMAGE.test(stderr)) throw gitFailure(stderr);
-  if (repository.shallow) {
-    throw new RefusalError(
-      `${unknown} shallow clone.`,
-      "Check the name, fetch that branch, or run `git fetch --unshallow`.",
-    );
-  }
-
-  const remote = [...repository.refs.keys()].find(
-    (ref) => ref.replace(/^refs\/remotes\/[^/]+\//, "") === name,
-  );
-  throw new RefusalError(
-    `${unknown} repository.`,
-    remote ? `Pass ${flag} ${remote.replace("refs/remotes/", "")}.` : fix,
-  );
 }

@@ -16,6 +16,10 @@ const SETTINGS_LOCATIONS = new Set([
   "SUDO_UID",
 ]);
 
+/** A git hook has these set, and they would send a command to another repository. */
+const REPOSITORY_LOCATIONS =
+  /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|NAMESPACE)$/i;
+
 const ALWAYS = {
   LC_ALL: "C",
   GIT_OPTIONAL_LOCKS: "0",
@@ -29,6 +33,14 @@ type Variables = Record<string, string>;
 /** For the few questions that only the user's own repository can answer. */
 export function userEnvironment(env: NodeJS.ProcessEnv): Variables {
   return { ...inherit(env), ...pick(env, SETTINGS_LOCATIONS), ...trustedFolders(env), ...ALWAYS };
+}
+
+/** For a fetch, which needs the user's proxy, ssh agent and credential helpers. */
+export function networkEnvironment(env: NodeJS.ProcessEnv): Variables {
+  const kept = Object.keys(env).filter((name) => !REPOSITORY_LOCATIONS.test(name));
+  const names = new Set(kept.flatMap((name) => [name, name.toUpperCase()]));
+
+  return { ...pick(env, names), ...inherit(env), LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" };
 }
 
 /** For everything else. `home` holds no settings, so git finds none. */

@@ -119,13 +119,22 @@ export function toRaw(text: string): RawText {
 
 /** Git's own cause, and its own advice where that is a command. */
 export function gitFailure(stderr: string): RefusalError {
-  const lines = stderr.split("\n").map((line) => line.trim());
-  const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? lines[0];
-  const advice = lines.find((line) => line.startsWith("git config "));
+  const advice = linesOf(stderr).find((line) => line.startsWith("git config "));
 
   return new RefusalError(
-    `git failed: ${cause?.replace(/^(fatal|error): /, "") || "it gave no reason"}`,
+    `git failed: ${causeOf(stderr)}`,
     advice ? `Run \`${advice}\`.` : "Check the repository with `git status` and `git fsck`.",
     "unreadable",
   );
+}
+
+export function causeOf(stderr: string): string {
+  const lines = linesOf(stderr);
+  const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? lines[0];
+
+  return cause?.replace(/^(fatal|error): /, "") || "it gave no reason";
+}
+
+function linesOf(stderr: string): string[] {
+  return stderr.split("\n").map((line) => line.trim());
 }

@@ -45,6 +45,8 @@ export interface Repository {
   /** Undefined before the first commit. */
   head: string | undefined;
   refs: Map<string, Ref>;
+  /** URLs by name, as they are configured. */
+  remotes: Map<string, string>;
   checkoutSettings: string[];
   /** Whether line endings are converted in files that no attribute speaks for. */
   autocrlf: boolean;
@@ -108,6 +110,7 @@ export async function findRepository(
     branch: branch.exitCode === 0 ? linesOf(branch)[0]?.replace(/^refs\/heads\//, "") : undefined,
     head: head.exitCode === 0 ? linesOf(head)[0] : undefined,
     refs: parseRefs(linesOf(refs)),
+    remotes: remotesIn(settings),
     checkoutSettings: CHECKOUT_SETTINGS.filter((key) => settings.has(key)).map(
       (key) => `${key}=${settings.get(key)}`,
     ),
@@ -138,6 +141,15 @@ function parseRefs(lines: string[]): Map<string, Ref> {
     lines.map((line) => {
       const [name = "", oid = "", upstream = ""] = line.split(" ");
       return [name, { oid, upstream }];
+    }),
+  );
+}
+
+function remotesIn(settings: Map<string, string>): Map<string, string> {
+  return new Map(
+    [...settings].flatMap(([key, url]) => {
+      const name = /^remote\.(.+)\.url$/.exec(key)?.[1];
+      return name ? [[name, url]] : [];
     }),
   );
 }

@@ -155,7 +155,7 @@ function offerSeats(word: string, situation: Situation): Offer[] {
   const { presets, settings } = loadConfiguration(process.env);
   const reviewers = Number(given("--reviewers", situation)) || undefined;
   const panel = given("--panel", situation) ?? settings.panel ?? "code-experts";
-  const { seats } = planPanel({ reviewers }, reviewers ? undefined : presets.panels[panel]);
+  const { seats } = planPanel({ reviewers }, reviewers ? {} : { preset: presets.panels[panel] });
 
   return starting(
     word,

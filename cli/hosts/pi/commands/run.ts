@@ -49,7 +49,7 @@ async function review(command: ReviewSlashCommand, typed: string, host: Host): P
 }
 
 async function start(asked: Draft, host: Host): Promise<void> {
-  const draft = withDefaultPanel(asked);
+  const draft = await withDefaultPanel(asked, host);
   const { reviewers } = await planDraft(draft, host);
   const flags = await resolveModels(draft, reviewers, host);
 

@@ -2,7 +2,7 @@
 
 import { refuseConflicts } from "#cli/arguments/conflicts.ts";
 import { nodeProgram } from "#cli/hosts/pi/cli-process.ts";
-import { panelOf } from "#cli/hosts/pi/tool/command-line.ts";
+import { DEFAULT_PANEL } from "#cli/hosts/pi/tool/command-line.ts";
 import type { ToolParameters } from "#cli/hosts/pi/tool/parameters.ts";
 import { readTarget } from "#cli/hosts/pi/tool/target.ts";
 import { wantsSession } from "#cli/session/invocation.ts";
@@ -22,12 +22,16 @@ import toolTask from "./tasks/tool.md";
 export const ROUNDS_UNTIL_CLEAN = 10;
 
 /** `/rv` runs a panel unless it is told otherwise. `/rv-loop` has the command line's defaults. */
-export function withDefaultPanel(draft: Draft): Draft {
+export async function withDefaultPanel(draft: Draft, host: Host): Promise<Draft> {
   const { command, flags } = draft;
-  if (command === "rv-loop" || wantsSession(flags)) return draft;
+  if (command === "rv-loop" || wantsSession(flags) || flags.panel || flags.reviewers) return draft;
 
-  const panel = panelOf(toolParameters(draft), process.env);
-  return { ...draft, flags: { ...flags, panel } };
+  const trial = { ...draft, flags: { ...flags, fallbackPanel: DEFAULT_PANEL } };
+  const { panelPreset: panel, reviewers } = await planDraft(trial, host);
+  return {
+    ...draft,
+    flags: { ...flags, ...(panel ? { panel } : { reviewers: reviewers.length }) },
+  };
 }
 
 /** Throws a RefusalError for all that the command line would refuse before it reads the target. */

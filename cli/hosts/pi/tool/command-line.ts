@@ -1,4 +1,3 @@
-import { loadConfiguration } from "#server/config/configuration.ts";
 import { toThinkingLevel } from "#server/config/model-spec.ts";
 import { RefusalError } from "#server/schema/refusal-error.ts";
 import { MAX_INSTRUCTION_LENGTH, THINKING_LEVELS } from "#server/schema/vocabulary.ts";
@@ -11,7 +10,7 @@ export interface CommandLine {
   input?: string;
 }
 
-const DEFAULT_PANEL = "code-experts";
+export const DEFAULT_PANEL = "code-experts";
 
 const FLAGS: Record<Exclude<keyof ToolParameters, "target">, string> = {
   uncommitted: "--uncommitted",
@@ -33,9 +32,8 @@ const FLAGS: Record<Exclude<keyof ToolParameters, "target">, string> = {
 };
 
 /** The CLI's words for a call of the tool. The CLI checks what depends on presets and models. */
-export function toCommandLine(call: unknown, cwd: string, env: NodeJS.ProcessEnv): CommandLine {
-  const parameters = readParameters(call);
-  const { target = "", ...options } = { ...parameters, panel: panelOf(parameters, env) };
+export function toCommandLine(call: unknown, cwd: string): CommandLine {
+  const { target = "", ...options } = readParameters(call);
 
   const flags = Object.entries(FLAGS).flatMap(([name, flag]) =>
     [options[name as keyof typeof FLAGS] || []]
@@ -44,7 +42,8 @@ export function toCommandLine(call: unknown, cwd: string, env: NodeJS.ProcessEnv
   );
 
   const { paths, text } = readTarget(target, cwd);
-  const words = ["review", "--output-format=events-jsonl", ...flags, "--"];
+  const fallback = `--fallback-panel=${DEFAULT_PANEL}`;
+  const words = ["review", "--output-format=events-jsonl", fallback, ...flags, "--"];
   words.push(...paths.map((path) => `@${path}`));
 
   if (text.length > MAX_INSTRUCTION_LENGTH) return { words: [...words, "-"], input: text };
@@ -88,18 +87,4 @@ function readParameters(call: unknown): ToolParameters {
   }
 
   return data;
-}
-
-export function panelOf(
-  { panel, reviewers, model }: ToolParameters,
-  env: NodeJS.ProcessEnv,
-): string | undefined {
-  if (panel || reviewers) return panel;
-
-  // A parameter beats a setting, so `model` must not be lost on a panel with no seat for it.
-  const { settings, presets } = loadConfiguration(env);
-  const name = settings.panel ?? DEFAULT_PANEL;
-  const isFullySeated = presets.panels[name]?.reviewers.every((seat) => seat.model);
-
-  return model && isFullySeated ? DEFAULT_PANEL : name;
 }

@@ -38,7 +38,7 @@ async function review(
 ): Promise<ToolResult> {
   // A context throws when it is read after its session has been replaced.
   const { cwd, ui, model, mode } = context;
-  const commandLine = toCommandLine(input, cwd, process.env);
+  const commandLine = toCommandLine(input, cwd);
 
   const statusKey = `pi-review:${callId}`;
   let state = createPanelViewState();

@@ -20,7 +20,9 @@ export const toolParametersSchema = z.strictObject({
   base: text("Review all that differs from the merge base with this branch."),
   commit: text("Review what this one commit introduced."),
   mode: text("code (default), plan, challenge, or a mode of the user's own."),
-  panel: text("A named panel. By default the user's own, else code-experts. Not with reviewers."),
+  panel: text(
+    "A named panel. By default the team's or the user's, else code-experts. Not with reviewers.",
+  ),
   reviewers: count(2, "How many general reviewers, r1 to rN. Not with panel."),
   reviewerModels: z
     .array(z.string())

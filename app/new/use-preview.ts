@@ -1,0 +1,28 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { trpcClient } from "#app/_api/client.ts";
+import { outcomeOf } from "#app/_start/use-start.ts";
+import type { Outcome } from "#server/api/start-service.ts";
+import type { TargetChoice } from "#server/schema/choices.ts";
+import type { Preview } from "#server/schema/form-facts.ts";
+import { useSettled } from "./use-settled.ts";
+
+export interface PreviewState extends Outcome<Preview> {
+  isReading: boolean;
+}
+
+/** What a review of this target would get. It looks again whenever the user comes back to the tab. */
+export function usePreview(target: TargetChoice): PreviewState {
+  const typed = JSON.stringify(target);
+  const settled = useSettled(typed);
+
+  const query = useQuery({
+    queryKey: ["preview", settled],
+    queryFn: ({ signal }) => trpcClient.start.preview.mutate(JSON.parse(settled), { signal }),
+    enabled: target.cwd !== "" && settled === typed,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const { data, refusal = data?.refusal } = outcomeOf(query);
+
+  return { data, refusal, isReading: settled !== typed || query.isFetching };
+}

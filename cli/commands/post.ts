@@ -1,0 +1,63 @@
+import { createPostParser, type PostFlags } from "#cli/arguments/id-commands.ts";
+import { parse } from "#cli/arguments/parser.ts";
+import { plainBlock, plainLine } from "#cli/output/plain-text.ts";
+import { printErr, printOut, say } from "#cli/output/streams.ts";
+import { openDialogue } from "#cli/session/dialogue.ts";
+import { findReview } from "#cli/session/past-review.ts";
+import { preparePost, previewOf } from "#server/github/posting.ts";
+import { publish } from "#server/github/publish.ts";
+import type { PostPreview } from "#server/schema/posting.ts";
+import { RefusalError } from "#server/schema/refusal-error.ts";
+import { countOf, nameOfPullRequest } from "#server/schema/wording.ts";
+
+export async function run(words: string[]): Promise<number> {
+  const parser = createPostParser();
+  const flags = parse<PostFlags>(parser, words);
+  if (!flags) return 0;
+
+  const { history, review } = await findReview(parser.args[0] ?? "");
+  const triage = await history.triage(review.id);
+  const wish = { review, triage, pr: flags.pr, cwd: process.cwd(), env: process.env };
+
+  if (flags.dryRun || !flags.yes) {
+    const preview = previewOf(await preparePost(wish));
+    printOut(renderPreview(preview));
+    if (flags.dryRun) return 0;
+
+    await confirm(preview);
+  }
+
+  // The pull request is read afresh, since it may have changed while the user read the preview.
+  const { url, summary } = await publish(await preparePost(wish));
+  say(summary);
+  printOut(`${plainLine(url)}\n`);
+  return 0;
+}
+
+function renderPreview({ body, comments, retired }: PostPreview): string {
+  const blocks = [
+    body,
+    ...comments.map(({ place, state, body }) => `--- Comment on ${place} (${state})\n${body}`),
+    retired > 0 &&
+      `--- ${countOf(retired, "earlier comment")} will be marked as no longer counting`,
+  ];
+
+  return plainBlock(`${blocks.filter(Boolean).join("\n\n")}\n`);
+}
+
+async function confirm({ pullRequest, updates }: PostPreview): Promise<void> {
+  const name = nameOfPullRequest(pullRequest);
+  if (!process.stdin.isTTY) {
+    throw new RefusalError(
+      "nothing was posted, since there is no terminal in which to ask.",
+      `Pass --yes to post this to ${name}.`,
+    );
+  }
+
+  printErr("\n");
+  const dialogue = openDialogue();
+  const question = updates ? `Update the review on ${name}?` : `Post this to ${name}?`;
+  const answer = await dialogue.ask(`${question} (y/N)`).finally(dialogue.close);
+
+  if (!/^y(es)?$/i.test(answer)) throw new RefusalError("nothing was posted.", "Answer y to post.");
+}

@@ -1,0 +1,86 @@
+// Workflow commands on stdout, which GitHub Actions shows as annotations, and the job's summary.
+
+import { appendFileSync } from "node:fs";
+import { explain, joinWithin, markdownBlocks } from "#server/schema/markdown.ts";
+import { markdownLine } from "#server/schema/markdown-text.ts";
+import type { ReviewRecord } from "#server/schema/record.ts";
+import { messageOf } from "#server/schema/refusal-error.ts";
+import {
+  failsGate,
+  findingsOf,
+  isAdvisory,
+  type Listed,
+  plainWords,
+  unverifiedNotice,
+} from "#server/schema/standing.ts";
+import { clip, DEMO_NOTICE, shout, withoutPriorityTag } from "#server/schema/wording.ts";
+import { plainBlock } from "../plain-text.ts";
+import { warn } from "../streams.ts";
+
+/** GitHub drops the summary of a step that writes more. */
+const MAX_SUMMARY_BYTES = 1024 * 1024;
+const LONGEST_TITLE = 200;
+
+type Properties = Record<string, string | number | undefined>;
+
+export function render(record: ReviewRecord): string {
+  writeSummary(markdownBlocks(record));
+
+  // GitHub shows only the first ten of each level, so the gate comes first.
+  const gate = command(
+    record.status === "clean" ? "notice" : "error",
+    { title: `pi-review: ${shout(record.status)}` },
+    [record.demo && DEMO_NOTICE, explain(record), unverifiedNotice(record)]
+      .filter(Boolean)
+      .join(" "),
+  );
+  const findings = findingsOf(record).filter(({ dismissal }) => !dismissal);
+
+  return [gate, ...findings.toSorted((a, b) => a.priority - b.priority).map(annotate)].join("");
+}
+
+export function renderNoReview(notice: string): string {
+  writeSummary(["# Not reviewed", markdownLine(notice)]);
+  return command("notice", { title: "pi-review: NOT REVIEWED" }, notice);
+}
+
+function annotate(finding: Listed): string {
+  const { id, priority, summary, path, location, unlocated } = finding;
+  const lines = unlocated || location?.side === "base" ? undefined : location;
+  const lesserLevel = isAdvisory(finding) ? "notice" : "warning";
+
+  return command(
+    failsGate(finding) ? "error" : lesserLevel,
+    {
+      file: path,
+      line: lines?.startLine,
+      endLine: lines?.endLine,
+      title: clip(`${id} [P${priority}] ${withoutPriorityTag(summary)}`, LONGEST_TITLE),
+    },
+    plainWords(finding),
+  );
+}
+
+/** One line, whatever its texts hold. */
+function command(level: string, properties: Properties, message: string): string {
+  const pairs = Object.entries(properties).flatMap(([key, value]) =>
+    value === undefined ? [] : `${key}=${encode(`${value}`, /[%\n:,]/g)}`,
+  );
+
+  return `::${level} ${pairs.join(",")}::${encode(message, /[%\n]/g)}\n`;
+}
+
+function encode(text: string, special: RegExp): string {
+  return plainBlock(text).replace(special, encodeURIComponent);
+}
+
+function writeSummary(blocks: string[]): void {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  if (!file) return;
+
+  try {
+    appendFileSync(file, joinWithin(blocks.map(plainBlock), MAX_SUMMARY_BYTES));
+  } catch (error) {
+    warn(`cannot write the job summary: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,118 @@
+// The section numbers are those of SARIF 2.1.0.
+
+import { isAbsolute } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Location, Log, Message, ReportingDescriptor, Result, Run } from "sarif";
+import { fingerprintsOf } from "#server/memory/fingerprint.ts";
+import { jsonLine } from "#server/schema/json-line.ts";
+import { explain } from "#server/schema/markdown.ts";
+import type { ReviewRecord } from "#server/schema/record.ts";
+import {
+  failsGate,
+  findingsOf,
+  type Listed,
+  LOWEST_URGENT_PRIORITY,
+  plainWords,
+} from "#server/schema/standing.ts";
+import { DEMO_NOTICE } from "#server/schema/wording.ts";
+
+const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
+const FINGERPRINT = "piReview/v1";
+
+/** A viewer knows a result by its rule too, so one rule serves whatever priority a model gives. */
+const FINDING = describeRule("finding", "A defect that a review found.");
+const GATE = describeRule("gate", "The review did not pass, for a reason that is no finding.");
+
+export function render(record: ReviewRecord): string {
+  const { id, status, demo } = record;
+  const findings = findingsOf(record);
+  const fingerprints = fingerprintsOf(findings);
+  const results = findings.map((finding) => toResult(finding, fingerprints.get(finding) ?? ""));
+
+  // Most viewers show only results, and an empty list would read as a pass.
+  const hasFinished = status === "clean" || status === "has_findings";
+  const isExplained = status === "clean" || (hasFinished && findings.some(failsGate));
+  const reason = message(demo ? DEMO_NOTICE : explain(record));
+  if (!isExplained) {
+    const partialFingerprints = { [FINGERPRINT]: GATE.id };
+    const locations = [locate({})];
+    results.unshift({
+      ruleId: GATE.id,
+      level: "error",
+      message: reason,
+      locations,
+      partialFingerprints,
+    });
+  }
+
+  const notification = { level: hasFinished ? "note" : "error", message: reason } as const;
+  return renderRun({
+    invocations: [{ executionSuccessful: hasFinished, toolExecutionNotifications: [notification] }],
+    results,
+    properties: { id, status, noReview: demo },
+  });
+}
+
+export function renderNoReview(notice: string): string {
+  const notification = { level: "note", message: message(notice) } as const;
+
+  return renderRun({
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications: [notification] }],
+    results: [],
+    properties: { noReview: true },
+  });
+}
+
+function renderRun(run: Omit<Run, "tool">): string {
+  const driver = { name: "pi-review", version: PI_REVIEW_VERSION, rules: [FINDING, GATE] };
+  const log: Log = { $schema: SCHEMA, version: "2.1.0", runs: [{ tool: { driver }, ...run }] };
+
+  return jsonLine(log);
+}
+
+function toResult(finding: Listed, fingerprint: string): Result {
+  const { id, priority, confidence, identity, dismissal } = finding;
+  const gravity = priority <= LOWEST_URGENT_PRIORITY ? "error" : "warning";
+
+  return {
+    ruleId: FINDING.id,
+    level: failsGate(finding) ? gravity : "note",
+    message: message(plainWords(finding)),
+    locations: [locate(finding)],
+    partialFingerprints: { [FINGERPRINT]: fingerprint },
+    suppressions: dismissal
+      ? [{ kind: "external", status: "accepted", justification: dismissal.reason }]
+      : [],
+    properties: { id, priority, confidence, identity },
+  };
+}
+
+/** GitHub rejects a result with no location, so one without a file is at the root. */
+function locate({ path, location, unlocated }: Partial<Listed>): Location {
+  const uri = path ? uriOf(path) : ".";
+  const hasLines = path && location && !unlocated && location.side !== "base";
+  const region = hasLines
+    ? { startLine: location.startLine, endLine: location.endLine }
+    : undefined;
+
+  return { physicalLocation: { artifactLocation: { uri }, region } };
+}
+
+function uriOf(path: string): string {
+  if (isAbsolute(path)) return pathToFileURL(path).href;
+  return path.toWellFormed().split("/").map(encodeURIComponent).join("/");
+}
+
+/** A single brace would open a placeholder (3.11.5), and `[text](target)` a link (3.11.6). */
+function message(text: string): Message {
+  return { text: text.replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
+}
+
+function describeRule(name: string, text: string): ReportingDescriptor {
+  return {
+    id: `pi-review/${name}`,
+    shortDescription: { text },
+    fullDescription: { text },
+    help: { text },
+  };
+}

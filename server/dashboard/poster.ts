@@ -1,0 +1,30 @@
+import pLimit from "p-limit";
+import type { DashboardService } from "#server/api/dashboard-service.ts";
+import { preparePost, previewOf } from "#server/github/posting.ts";
+import { type Posting, publish } from "#server/github/publish.ts";
+import type { Posted, PostPreview } from "#server/schema/posting.ts";
+import { RefusalError } from "#server/schema/refusal-error.ts";
+
+type Service = Pick<DashboardService, "find" | "history">;
+
+/** Two pages that posted at once would each find no earlier review, and make one. */
+const oneAtATime = pLimit(1);
+
+export async function previewPost(id: string, service: Service): Promise<PostPreview> {
+  return previewOf(await prepare(id, service));
+}
+
+export function post(id: string, service: Service): Promise<Posted> {
+  return oneAtATime(async () => publish(await prepare(id, service)));
+}
+
+async function prepare(id: string, { find, history }: Service): Promise<Posting> {
+  const lookup = await find(id);
+  if (lookup?.state !== "opened") {
+    throw new RefusalError("this review is no longer in history.", "Start a new review.");
+  }
+
+  const { review } = lookup;
+  const triage = review.request.history ? await (await history()).triage(id) : {};
+  return preparePost({ review, triage, cwd: review.request.cwd, env: process.env });
+}
