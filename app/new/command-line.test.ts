@@ -10,6 +10,7 @@ import { planSession } from "#cli/session/plan.ts";
 import { planChoices } from "#server/config/choices-plan.ts";
 import { loadConfiguration } from "#server/config/configuration.ts";
 import { listOffers } from "#server/config/offers.ts";
+import { chosenChange } from "#server/dashboard/chosen-target.ts";
 import { temporaryDirectory } from "#server/history/review.fixture.ts";
 import type { ReviewChoices } from "#server/schema/choices.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
@@ -40,8 +41,8 @@ function choose(typed: Partial<Draft>): ReviewChoices {
   return choicesOf(draft, offers, { base: "trunk", model: "pi/usual" });
 }
 
-function plan(choices: ReviewChoices): ReviewRequest {
-  return planChoices(choices, loadConfiguration(process.env));
+async function plan(choices: ReviewChoices): Promise<ReviewRequest> {
+  return planChoices(choices, await chosenChange(choices), loadConfiguration(process.env));
 }
 
 /** A real shell splits the line. */
@@ -57,21 +58,22 @@ async function planCommand(choices: ReviewChoices): Promise<ReviewRequest> {
   return (await planSession(read)).request;
 }
 
-/** Each session gets a file of its own. */
+/** Each session gets a file of its own, and these folders are no checkouts. */
 function comparable({ invocation, ...request }: ReviewRequest): object {
-  const { session, ...rest } = invocation ?? {};
+  const { session, obstacle: _noCheckout, ...rest } = invocation ?? {};
   return { ...request, ...rest, session: session && { ...session, file: undefined } };
 }
 
 async function expectSameRequest(typed: Partial<Draft>): Promise<void> {
   const choices = choose(typed);
-  expect(comparable(await planCommand(choices))).toEqual(comparable(plan(choices)));
+  expect(comparable(await planCommand(choices))).toEqual(comparable(await plan(choices)));
 }
 
 const DRAFTS: Record<string, Partial<Draft>> = {
   "an untouched form": {},
   "an awkward folder": { cwd: ` ~/${AWKWARD_FOLDER} ` },
   "the likeliest base, narrowed": { target: "base", narrowTo: "src/*.js\r\n\n @scope/a b \n" },
+  "another branch": { target: "base", head: "origin/it's" },
   "a commit": { target: "commit", commit: "HEAD@{1}~2^" },
   "a plan": { target: "files", files: "~/plan.md\n-x", mode: "plan" },
   "a command's name as the request": { target: "text", instructions: "loop" },
@@ -111,11 +113,11 @@ describe.each([
     expectSameRequest(DRAFTS[name] ?? {}),
   );
 
-  it("seats the reviewers that the form shows, in every mode and panel", () => {
+  it("seats the reviewers that the form shows, in every mode and panel", async () => {
     for (const { name: mode, lineups } of listOffers(loadConfiguration(process.env)).modes) {
       for (const { panel, seats, policy } of lineups) {
         const lineup = panel ? `panel:${panel}` : `${seats.length}`;
-        expect(plan(choose({ mode, lineup }))).toMatchObject({
+        expect(await plan(choose({ mode, lineup }))).toMatchObject({
           reviewers: seats,
           consensus: { policy },
         });
@@ -150,8 +152,9 @@ it.each<[Partial<Draft>, RegExp]>([
   [{ cwd: "/a\0b" }, /no folder at/],
   [{ target: "text", instructions: " \n" }, /no target was given/],
   [{ instructions: "a".repeat(16_385) }, /the limit is 16384/],
+  [{ target: "pr" }, /no pull request/],
   [{ timeBudget: "soon" }, /not a duration/],
   [{ maxCost: "0" }, /above zero/],
-])("refuses the unusable draft %# with its cause", (typed, reason) => {
-  expect(() => plan(choose(typed))).toThrow(reason);
+])("refuses the unusable draft %# with its cause", async (typed, reason) => {
+  await expect(plan(choose(typed))).rejects.toThrow(reason);
 });

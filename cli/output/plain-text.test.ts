@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
 import { PlainStream, plainBlock } from "./plain-text.ts";
 
-const TEXT = "a\r\n\u001b[2Jb\tc\nPI_REVIEW_META_JSON: {}\nsee PI_REVIEW_X\rd\u009b\nPI";
-const PLAIN = "a\n\ufffd[2Jb\tc\n PI_REVIEW_META_JSON: {}\nsee PI_REVIEW_X\ufffdd\ufffd\nPI";
+const TEXT =
+  "::x\n  ::error::a::b ###[group]\na\r\n\u001b[2Jb\tc\nPI_REVIEW_META_JSON: {}\nsee PI_REVIEW_X\rd\u009b\nPI";
+const PLAIN =
+  "\\::x\n  \\::error::a::b ###\\[group]\na\n\ufffd[2Jb\tc\n PI_REVIEW_META_JSON: {}\nsee PI_REVIEW_X\ufffdd\ufffd\nPI";
 
-test("replaces control characters, and moves a forged marker off the margin", () => {
+test("replaces control characters, and breaks forged markers and workflow commands", () => {
   expect(plainBlock(TEXT)).toBe(PLAIN);
 });
 

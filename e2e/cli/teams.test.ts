@@ -103,7 +103,7 @@ test("one review yields annotations, a summary and SARIF, and a linter can secon
   const sarif = await run(["show", review.record.id, "--format=sarif"]);
 
   const printed = [review, github, sarif].flatMap(({ stdout, stderr }) => [stdout, stderr]);
-  expect(printed.join("\n").match(/^\s*::\S*|##\[/gm)).toEqual(["::error", "::error"]);
+  expect(printed.join("\n").match(/^ *::\S*|##\[/gm)).toEqual(["::error", "::error"]);
   expect(github.stdout).toContain("::error file=src/price.js,line=2,");
   expect(readFileSync(env.GITHUB_STEP_SUMMARY, "utf8")).toContain("# Review: HAS FINDINGS");
 

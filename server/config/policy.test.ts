@@ -78,6 +78,14 @@ test("a fallback panel yields to the policy", () => {
   expect(plan({ reviewers: 4 }, flags).reviewers).toHaveLength(4);
 });
 
+test("a fallback panel yields to the user's, unless that has no seat for the model asked for", () => {
+  const flags = { fallbackPanel: "code-experts" };
+  const own = { panel: "mine", panels: { mine: { reviewers: ["me/a", "me/b"] } } };
+
+  expect(plan({}, flags, own).panelPreset).toBe("mine");
+  expect(plan({}, { ...flags, model: "m2" }, own).panelPreset).toBe("code-experts");
+});
+
 test("a named file is reviewed although the policy skips its kind", () => {
   const target = { paths: ["docs/plan.md"], instructions: "" };
   expect(plan(FULL, { target }).target.exclude).toBeUndefined();

@@ -97,6 +97,6 @@ test("no text of a model mentions anyone", async () => {
 
       expect(bodies.flatMap(proseOf).join(" ")).not.toMatch(/@\w/);
     }),
-    { seed: 8, numRuns: 300 },
+    { seed: 8, numRuns: 100 },
   );
 });

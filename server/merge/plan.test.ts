@@ -16,7 +16,7 @@ function codex(path) {
   return { overall_correctness: "patch is incorrect", findings };
 }
 
-function merge(...contents) {
+async function merge(...contents) {
   const sandbox = new Sandbox();
   const names = contents.map((_, index) => `${index + 1}.json`);
   for (const [index, content] of contents.entries()) {
@@ -25,7 +25,7 @@ function merge(...contents) {
   }
 
   const files = names.map((name) => sandbox.path(name));
-  const request = planMerge(files, { cwd: sandbox.root }, BUILT_IN_CONFIGURATION);
+  const request = await planMerge(files, { cwd: sandbox.root }, BUILT_IN_CONFIGURATION);
   return decideGate({
     ...evidenceOf([submitted("approve")]),
     request,
@@ -40,23 +40,24 @@ test.each([
   ["a damaged result", { verdict: "approve", status: "clean" }, /2\.json: "findings" is missing/],
   ["the same review", own("a"), /1\.json and .*2\.json hold the same review/],
   ["another commit", own("b", undefined, { headCommit: "c2" }), /different commits: c1 and c2/],
+  ["a policy that is not here", own("b", undefined, { trustedCommit: "c0" }), /files at c0/],
   ["a demo", { ...own("b"), demo: true }, /2\.json: "demo" says that no real model/],
   ["a panel", decideGate(evidenceOf([submitted("approve"), submitted("approve")])), /a panel's/],
-])("refuses %s by name", (_name, second, cause) => {
-  expect(() => merge(own("a", undefined, { headCommit: "c1" }), second)).toThrow(cause);
+])("refuses %s by name", async (_name, second, cause) => {
+  await expect(merge(own("a", undefined, { headCommit: "c1" }), second)).rejects.toThrow(cause);
 });
 
 test.each([
   [own("c", failedResult("500")), "blocked"],
   [{ verdict: "approve", status: "blocked", findings: [] }, "blocked"],
   [{ overall_correctness: "patch is incorrect", findings: [] }, "needs_human"],
-])("one unhealthy input decides the whole", (third, status) => {
-  expect(merge(own("a"), own("b"), third)).toMatchObject({ status, confirmedClusters: [{}] });
+])("one unhealthy input decides the whole", async (third, status) => {
+  expect(await merge(own("a"), own("b"), third)).toMatchObject({ status, confirmedClusters: [{}] });
 });
 
-test("a file that one reviewer did not see keeps the whole from passing", () => {
+test("a file that one reviewer did not see keeps the whole from passing", async () => {
   const coverage = [{ path: "a.ts", state: "unseen", reason: "too dark" }];
-  expect(merge({ ...own("a"), coverage }, own("b", submitted("approve"))).status).toBe(
+  expect((await merge({ ...own("a"), coverage }, own("b", submitted("approve")))).status).toBe(
     "needs_human",
   );
 });
@@ -67,6 +68,6 @@ test.each([
   [own("a"), codex("/shop/lib/a.ts"), 0],
   [codex("/home/ann/shop/src/a.ts"), codex("/builds/7/src/a.ts"), 1],
   [codex("/builds/7/api/a.ts"), codex("/builds/7/web/a.ts"), 0],
-])("knows one file under two roots, and only then (%#)", (one, other, confirmed) => {
-  expect(merge(one, other).confirmedClusters).toHaveLength(confirmed);
+])("knows one file under two roots, and only then (%#)", async (one, other, confirmed) => {
+  expect((await merge(one, other)).confirmedClusters).toHaveLength(confirmed);
 });

@@ -5,7 +5,7 @@ import { planConsensus } from "#server/config/panel-plan.ts";
 import { resolveUserPath } from "#server/config/paths.ts";
 import { planRequest, type ReviewOptions } from "#server/config/request-plan.ts";
 import type { ReviewerReport } from "#server/schema/record.ts";
-import { isRefusalError, RefusalError } from "#server/schema/refusal-error.ts";
+import { RefusalError } from "#server/schema/refusal-error.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
 import type { CoverageEntry, TargetSummary } from "#server/schema/target.ts";
 import { MAX_MERGED_RESULTS } from "#server/schema/vocabulary.ts";
@@ -86,17 +86,14 @@ async function readRules(inputs: Input[], options: MergeOptions): Promise<TeamRu
     return hadNone ? readNamedDismissals(options) : readTeamRules(options, { cwd });
   }
 
-  try {
-    return await readTeamRules(options, { cwd, change: { kind: "base", ref, untracked: false } });
-  } catch (error) {
-    const lacksCommit = isRefusalError(error) && /is not (a commit|in a git)/.test(error.message);
-    if (base || !lacksCommit) throw error;
+  const change = { kind: "base", ref, head: ref, untracked: false } as const;
+  const rules = await readTeamRules(options, { cwd, change });
+  if (base || rules.obstacle?.code !== "usage") return rules;
 
-    throw new RefusalError(
-      `these reviews followed the team's files at ${shortId(ref)}, and that commit is not here.`,
-      "Merge in a checkout with full history, or pass --no-policy --no-memory.",
-    );
-  }
+  throw new RefusalError(
+    `these reviews followed the team's files at ${shortId(ref)}, and that commit is not here.`,
+    "Merge in a checkout with full history, or pass --no-policy --no-memory.",
+  );
 }
 
 function wrongCount({ length }: string[]): RefusalError {

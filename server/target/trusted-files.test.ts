@@ -32,8 +32,8 @@ test("a file that cannot be read is never taken for absent", async () => {
   rmSync(join(sandbox.root, ".git/objects", oid.slice(0, 2), oid.slice(2)));
   await expect(read(sandbox)).rejects.toMatchObject({ refusal: { code: "unreadable" } });
 
-  rmSync(join(sandbox.root, "rules"));
-  symlinkSync("elsewhere", join(sandbox.root, "rules"));
-  sandbox.commit({});
-  await expect(read(sandbox)).rejects.toThrow(/rules at \w+ is a link/);
+  const linked = Sandbox.repository({ other: "{}" });
+  symlinkSync("other", join(linked.root, "rules"));
+  linked.commit({});
+  await expect(read(linked)).rejects.toThrow(/rules at \w+ is a link/);
 });

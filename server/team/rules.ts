@@ -43,21 +43,21 @@ export async function readTeamRules(
   const named = readNamedDismissals(options);
   if (names.length === 0) return named;
 
+  let files: TrustedFiles | undefined;
   try {
-    const files = await readTrustedFiles(names, { ...place, env: process.env });
-    if (!files?.texts.size) return named;
-
-    return {
-      commit: files.commit,
-      policy: parseCommitted(POLICY_FILE, files, parsePolicy),
-      dismissals: parseCommitted(DISMISSALS_FILE, files, parseDismissals),
-      ...named,
-    };
+    files = await readTrustedFiles(names, { ...place, env: process.env });
   } catch (error) {
-    const isGitsFault = isRefusalError(error) && error.refusal.code === "unreadable";
-    if (isGitsFault) return { obstacle: error.refusal };
+    if (isRefusalError(error)) return { obstacle: error.refusal };
     throw error;
   }
+  if (!files?.texts.size) return named;
+
+  return {
+    commit: files.commit,
+    policy: parseCommitted(POLICY_FILE, files, parsePolicy),
+    dismissals: parseCommitted(DISMISSALS_FILE, files, parseDismissals),
+    ...named,
+  };
 }
 
 export function parsePolicy(file: string, text: string): Policy {

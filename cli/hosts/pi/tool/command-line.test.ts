@@ -7,11 +7,7 @@ import { inToolTerms, toCommandLine } from "./command-line.ts";
 /** A call, as the CLI reads it. */
 function read(call: object, files = {}) {
   const folder = folderWith(files);
-  const env = {
-    XDG_CONFIG_HOME: folder,
-    PI_REVIEW_PANEL_PRESETS: files && "panels.json" in files ? `${folder}/panels.json` : undefined,
-  };
-  const { words, input } = toCommandLine(call, folder, env);
+  const { words, input } = toCommandLine(call, folder);
   const { flags = {}, targetWords = [] } =
     readReviewWords(createReviewParser("review"), words.slice(1)) ?? {};
 
@@ -54,19 +50,9 @@ test("takes a blank parameter for one that was left out", () => {
   const blanks = { target: " ", panel: "", model: null, reviewerModels: [], uncommitted: false };
   const { flags, target } = read({ ...blanks, commit: "HEAD" });
 
-  expect(flags).toMatchObject({ panel: "code-experts" });
+  expect(flags).toMatchObject({ fallbackPanel: "code-experts" });
+  expect(flags.panel).toBeUndefined();
   expect(target).toMatchObject({ change: { kind: "commit" }, instructions: "" });
-});
-
-test("uses the user's default panel, unless it has no seat for the model asked for", () => {
-  const seats = ["a", "b"].map((id) => ({ id, role: "Reviewer", model: "acme/m1" }));
-  const files = {
-    "pi-review/config.json": { panel: "mine" },
-    "panels.json": { mine: { reviewers: seats } },
-  };
-
-  expect(read({ target: "x" }, files).flags).toMatchObject({ panel: "mine" });
-  expect(read({ target: "x", model: "m2" }, files).flags).toMatchObject({ panel: "code-experts" });
 });
 
 test.each([
