@@ -87,7 +87,7 @@ function Preview({ preview }: { preview: PostPreview }): ReactNode {
         aria-label="Preview"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
-        className="max-h-[60vh] space-y-2 overflow-y-auto"
+        className="max-h-[calc(76vh-11rem)] space-y-2 overflow-y-auto"
       >
         <div className="card p-3">
           <Prose text={body} />

@@ -11,6 +11,8 @@ export type ReviewSlashCommand = "rv" | "rv-loop";
 const FLAGS: Partial<Record<keyof Flags, ReviewSlashCommand | "both">> = {
   uncommitted: "both",
   base: "both",
+  head: "both",
+  pr: "both",
   commit: "both",
   mode: "both",
   until: "rv-loop",
@@ -71,6 +73,6 @@ export function flagWords(flags: Flags): string[] {
   });
 }
 
-export function namesChange({ uncommitted, base, commit }: Flags): boolean {
-  return Boolean(uncommitted || base || commit);
+export function namesChange({ uncommitted, base, pr, commit }: Flags): boolean {
+  return Boolean(uncommitted || base || pr || commit);
 }

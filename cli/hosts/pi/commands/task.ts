@@ -77,13 +77,15 @@ export function writeTask(draft: Draft, { pi, context, labels }: Host): string {
 }
 
 function toolParameters({ flags, target }: Draft): ToolParameters {
-  const { uncommitted, base, commit, mode, panel, reviewers, model, thinking } = flags;
+  const { uncommitted, base, head, pr, commit, mode, panel, reviewers, model, thinking } = flags;
   const { reviewerModel, consensus, minAgree, consensusModel, concurrency, verify } = flags;
 
   return {
     target: target || undefined,
     uncommitted,
     base,
+    head,
+    pr,
     commit,
     mode,
     panel,

@@ -15,6 +15,8 @@ export const DEFAULT_PANEL = "code-experts";
 const FLAGS: Record<Exclude<keyof ToolParameters, "target">, string> = {
   uncommitted: "--uncommitted",
   base: "--base",
+  head: "--head",
+  pr: "--pr",
   commit: "--commit",
   mode: "--mode",
   panel: "--panel",
@@ -73,10 +75,10 @@ function readParameters(call: unknown): ToolParameters {
     throw new RefusalError(`${faults.join("; ")}.`, "Correct the parameters, and call again.");
   }
 
-  if (!(data.target || data.uncommitted || data.base || data.commit)) {
+  if (!(data.target || data.uncommitted || data.base || data.pr || data.commit)) {
     throw new RefusalError(
       "nothing to review: no target was given.",
-      "Give target some @paths or instructions, or set uncommitted, base or commit.",
+      "Give target some @paths or instructions, or set uncommitted, base, pr or commit.",
     );
   }
   if (data.thinking && !toThinkingLevel(data.thinking)) {

@@ -14,10 +14,12 @@ export const toolParametersSchema = z.strictObject({
   target: text(
     "What to review, exactly as the user gave it: @paths and instructions. Write a path with " +
       'spaces as @"my file.md", and never expand a directory. Flags are not read here. ' +
-      "Required unless uncommitted, base or commit is set; then @paths narrow that change.",
+      "Required unless uncommitted, base, pr or commit is set; then @paths narrow that change.",
   ),
   uncommitted: z.boolean().optional().describe("Review staged, unstaged and untracked changes."),
   base: text("Review all that differs from the merge base with this branch."),
+  head: text("With base: the revision to review, in place of the work tree."),
+  pr: text("Review this GitHub pull request: its number or URL."),
   commit: text("Review what this one commit introduced."),
   mode: text("code (default), plan, challenge, or a mode of the user's own."),
   panel: text(
