@@ -3,9 +3,9 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { inProject } from "../../../scripts/project.ts";
-import { runNpm } from "../../../scripts/run.ts";
 import { createSandbox, type Sandbox } from "../../support/sandbox.ts";
 import { type Figure, percentile, printFigures } from "./figures.ts";
+import { fetchPeer } from "./peers.ts";
 
 const TARGET_RATIO = 1.5;
 const ROUNDS = 60;
@@ -25,7 +25,8 @@ export async function timeHooks(): Promise<void> {
 
   try {
     sandbox.root.write({ "empty.js": "" });
-    const peer = await fetchPeer(join(sandbox.root.path, "peer"));
+    const folder = await fetchPeer(PEER, join(sandbox.root.path, "peer"));
+    const peer = [join(folder, "dist/bin/cc-safety-net.js"), "hook", "--coding-cli"];
 
     printFigures(
       ["Permitted command", "The hook", "Empty script", "Ratio", `${PEER.name} ${PEER.version}`],
@@ -34,15 +35,6 @@ export async function timeHooks(): Promise<void> {
   } finally {
     await sandbox.close();
   }
-}
-
-/** Into a temporary folder, since it is no dependency. Resolves to its hook's command line. */
-async function fetchPeer(prefix: string): Promise<string[]> {
-  const flags = ["--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund", "--silent"];
-  await runNpm(["install", `${PEER.name}@${PEER.version}`, ...flags]);
-
-  const binary = join(prefix, "node_modules", PEER.name, "dist/bin/cc-safety-net.js");
-  return [binary, "hook", "--coding-cli"];
 }
 
 function compare(call: Call, peer: string[], { root, repo, env }: Sandbox): Figure {
