@@ -1,6 +1,6 @@
 "use server";
 
-import { z } from "zod";
+import * as z from "zod";
 import { dashboardService } from "#server/api/dashboard-service.ts";
 import type { StartResult } from "#server/api/trpc.ts";
 import { isRefusalError } from "#server/schema/refusal-error.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { policySchema } from "#server/config/policy.ts";
 import * as library from "#server/schema/library.ts";
 import { dismissalsSchema } from "#server/team/dismissals.ts";

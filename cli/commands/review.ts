@@ -1,9 +1,14 @@
 import { COMMANDS } from "#cli/arguments/commands.ts";
 import { refuseConflicts } from "#cli/arguments/conflicts.ts";
-import { createReviewParser, type ReviewCommand } from "#cli/arguments/review-flags.ts";
+import {
+  createReviewParser,
+  type ReviewCommand,
+  type ReviewFlags,
+} from "#cli/arguments/review-flags.ts";
 import { leadingWordOf, readReviewWords } from "#cli/arguments/review-words.ts";
 import { nearest } from "#cli/arguments/suggestion.ts";
 import { printOut } from "#cli/output/streams.ts";
+import type { DashboardPlan } from "#cli/session/dashboard.ts";
 
 // Help has to be quick, so the engine loads only when it is needed.
 
@@ -21,15 +26,30 @@ export async function run(words: string[], command: ReviewCommand = "review"): P
   }
   refuseConflicts(flags, command);
 
+  const dashboard = await getHeadStart(flags);
   const { planSession } = await import("#cli/session/plan.ts");
+  const plan = { ...(await planSession(read)), dashboard };
   const { previewSession, runSession } = await import("#cli/session/run.ts");
-  const plan = await planSession(read);
 
   if (flags.dryRun) return previewSession(plan);
   if (command === "review") return runSession(plan);
 
   const { runLoop } = await import("#cli/session/loop.ts");
   return runLoop(plan, flags);
+}
+
+/** Starts the process that will run the review, which then loads while this one plans it. */
+async function getHeadStart(flags: ReviewFlags): Promise<DashboardPlan | undefined> {
+  if (!flags.ui || flags.dryRun) {
+    if (!flags.detach) (await import("#server/review/worker-process.ts")).startWorkerAhead();
+    return undefined;
+  }
+
+  const { enterAhead, planDashboard } = await import("#cli/session/dashboard.ts");
+  const dashboard = planDashboard(flags);
+  if (!flags.detach) await enterAhead(dashboard, flags.cwd);
+
+  return dashboard;
 }
 
 /** Before the flags are read, since those of another command would be blamed instead. */

@@ -48,6 +48,7 @@ async function run(words: string[], signal: AbortSignal): Promise<number> {
   if (!line) return EXIT.completed;
 
   // Help has to be quick, so the engine loads only now.
+  (await import("#server/review/worker-process.ts")).startWorkerAhead();
   const { review } = await import("./review.ts");
   return (await review(line, signal)) ? EXIT.completed : failureCode;
 }

@@ -1,5 +1,6 @@
-import { type ChildProcess, fork } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { printErr, printOut, warn } from "#cli/output/streams.ts";
+import { forkOwn } from "#server/config/fork.ts";
 import { KEEPER_FILE } from "#server/config/installation.ts";
 import { dataDirectory } from "#server/config/paths.ts";
 import { lazyHistory } from "#server/review/history-access.ts";
@@ -24,8 +25,7 @@ export async function detachReview(
   (await lazyHistory(dataDirectory())()).close();
 
   // It shares no stream with this command, since a host waits until all of those are closed.
-  const keeper = fork(KEEPER_FILE, {
-    execArgv: [],
+  const keeper = forkOwn(KEEPER_FILE, [], {
     detached: true,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });

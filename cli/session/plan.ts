@@ -11,7 +11,7 @@ import { planRequest } from "#server/config/request-plan.ts";
 import { RefusalError } from "#server/schema/refusal-error.ts";
 import type { ReviewRequest, TargetRequest } from "#server/schema/request.ts";
 import { configurationUnder, readTeamRules, requestUnder } from "#server/team/rules.ts";
-import { type DashboardPlan, planDashboard } from "./dashboard.ts";
+import type { DashboardPlan } from "./dashboard.ts";
 import { wantsSession, withInvocation } from "./invocation.ts";
 import type { InputNeed } from "./piped-input.ts";
 
@@ -26,7 +26,6 @@ export interface SessionPlan {
 
 export async function planSession(words: ReviewWords): Promise<SessionPlan> {
   const { flags, leadingWord, targetWords } = words;
-  const dashboard = flags.ui && !flags.dryRun ? planDashboard(flags) : undefined;
   const configuration = loadConfiguration(process.env);
   if (leadingWord !== undefined) assertIsMode(leadingWord, configuration.presets);
 
@@ -47,7 +46,7 @@ export async function planSession(words: ReviewWords): Promise<SessionPlan> {
   const invoked = await withInvocation(planned, flags, { program: "pi-review" });
   const request = fitToOutput(requestUnder(team, invoked), output);
 
-  return { request, input, output, dashboard, detach: flags.detach };
+  return { request, input, output, detach: flags.detach };
 }
 
 function inputNeedOf({ change, paths, instructions }: TargetRequest, hasDash: boolean): InputNeed {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compareVersions, validateStrict } from "compare-versions";
-import { z } from "zod";
+import * as z from "zod";
 import { RefusalError } from "#server/schema/refusal-error.ts";
 
 const releaseSchema = z.object({ name: z.string(), version: z.string().refine(validateStrict) });

@@ -2,7 +2,7 @@
 
 import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { parseUserJson } from "#server/config/user-file.ts";
 import { linesOf } from "#server/history/transfer/lines.ts";
 import { matchFindings } from "#server/panel/match.ts";

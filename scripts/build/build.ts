@@ -1,12 +1,14 @@
 import { existsSync, readdirSync } from "node:fs";
-import { inProject } from "../project.ts";
+import { saveSnapshot } from "#server/config/snapshot.ts";
+import { inProject, projectRoot } from "../project.ts";
 import { runNode, runPackageBinary } from "../run.ts";
 import { announce } from "../task.ts";
 import { fingerprintSources } from "./fingerprint.ts";
 import { forgetBuild, isBuilt, recordBuild } from "./stamp.ts";
 
 export async function buildIfStale(): Promise<void> {
-  if (!isBuilt(fingerprintSources())) await build();
+  if (isBuilt(fingerprintSources())) saveSnapshot(projectRoot);
+  else await build();
 }
 
 export async function build(): Promise<void> {
@@ -24,6 +26,7 @@ export async function build(): Promise<void> {
 
   announce("compiling the library");
   await runPackageBinary("typescript", "tsc", ["--project", "scripts/build/tsconfig.library.json"]);
+  saveSnapshot(projectRoot);
   recordBuild(fingerprint);
 }
 

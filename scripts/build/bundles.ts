@@ -11,8 +11,9 @@ import { deferTo, lazyBuiltins } from "./hook-plugins.ts";
 const ENTRIES: Record<string, string> = {
   cli: "cli/main.ts",
   reviewer: "cli/reviewer/main.ts",
+  postinstall: "cli/postinstall.ts",
   keeper: "cli/session/keeper.ts",
-  worker: "server/review/worker.ts",
+  worker: "server/review/worker-start.ts",
   dashboard: "server/dashboard/host.ts",
   catalogue: "server/dashboard/catalogue-process.ts",
   extension: "cli/hosts/pi/extension.ts",

@@ -1,7 +1,7 @@
 import { type TRPCDefaultErrorShape, TRPCError } from "@trpc/server";
 import { getHTTPStatusCodeFromError } from "@trpc/server/http";
 import { TRPC_ERROR_CODES_BY_KEY } from "@trpc/server/rpc";
-import { z } from "zod";
+import * as z from "zod";
 import type { Refusal } from "#server/schema/refusal.ts";
 import { isRefusalError } from "#server/schema/refusal-error.ts";
 import type { Outcome } from "./start-service.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readPage } from "#server/history/page.ts";
 import { historyFilterSchema } from "#server/schema/history-filter.ts";
 import { insightsScopeSchema } from "#server/schema/insights.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { orRefusal } from "./errors.ts";
 import { procedure, router } from "./trpc.ts";
 

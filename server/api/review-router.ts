@@ -1,5 +1,5 @@
 import { TRPCError, tracked } from "@trpc/server";
-import { z } from "zod";
+import * as z from "zod";
 import { RefusalError } from "#server/schema/refusal-error.ts";
 import { startInputSchema } from "#server/schema/start.ts";
 import { timelinesOf } from "#server/schema/timeline.ts";

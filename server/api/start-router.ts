@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { targetChoiceSchema } from "#server/schema/choices.ts";
 import { sequelSchema } from "#server/schema/start.ts";
 import { orRefusal } from "./errors.ts";

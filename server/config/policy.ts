@@ -1,7 +1,7 @@
 // A team's policy. It comes from a repository, so no key of it may name an endpoint, a credential,
 // a file or a program, and every unknown key is an error.
 
-import { z } from "zod";
+import * as z from "zod";
 import { isRefusalError } from "#server/schema/refusal-error.ts";
 import { CONSENSUS_POLICIES, MAX_REVIEWERS } from "#server/schema/vocabulary.ts";
 import { MAX_MODEL_REQUESTS, parseDuration } from "./budget.ts";

@@ -1,6 +1,6 @@
 // Modes and panels as users write them.
 
-import { z } from "zod";
+import * as z from "zod";
 import { CONSENSUS_POLICIES, MAX_REVIEWERS, THINKING_LEVELS } from "#server/schema/vocabulary.ts";
 import { MAX_MODEL_NAME, toThinkingLevel } from "./model-spec.ts";
 import { genericSeat, type PanelPreset } from "./panels.ts";

@@ -1,6 +1,6 @@
 // Which models to suggest first. A review never takes its model from here.
 
-import { z } from "zod";
+import * as z from "zod";
 import { isRefusalError } from "#server/schema/refusal-error.ts";
 import type { ThinkingLevel } from "#server/schema/vocabulary.ts";
 import { resolveUserPath } from "./paths.ts";

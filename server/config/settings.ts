@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, RefusalError } from "#server/schema/refusal-error.ts";
 import { clip } from "#server/schema/wording.ts";
 import { configHome } from "./paths.ts";

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import type { z } from "zod";
+import type * as z from "zod";
 import { messageOf, RefusalError } from "#server/schema/refusal-error.ts";
 import { clip } from "#server/schema/wording.ts";
 

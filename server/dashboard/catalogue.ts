@@ -1,5 +1,5 @@
-import { fork } from "node:child_process";
 import { homedir } from "node:os";
+import { forkOwn } from "#server/config/fork.ts";
 import { CATALOGUE_FILE } from "#server/config/installation.ts";
 import type { Catalogue } from "#server/schema/form-facts.ts";
 
@@ -19,9 +19,8 @@ let reading: Promise<Catalogue> | undefined;
 /** Read anew for each page, so that a login shows at once. Pages that ask together share a process. */
 export function readCatalogue(): Promise<Catalogue> {
   reading ??= new Promise<Catalogue>((resolve) => {
-    fork(CATALOGUE_FILE, {
+    forkOwn(CATALOGUE_FILE, [], {
       cwd: homedir(),
-      execArgv: [],
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       timeout: TIME_LIMIT_MS,
       killSignal: "SIGKILL",

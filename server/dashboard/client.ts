@@ -1,10 +1,10 @@
 // The CLI's side of the dashboard: finding or starting the server, and running a review in it.
 
-import { fork } from "node:child_process";
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { forkOwn } from "#server/config/fork.ts";
 import { DASHBOARD_FILE, PACKAGE_DIRECTORY } from "#server/config/installation.ts";
 import { type Channel, dial, messagesOf } from "#server/review/channel.ts";
 import type { Notice, ReviewLink } from "#server/review/messages.ts";
@@ -101,9 +101,8 @@ async function launchAndGreet(
   greeting: Greeting,
   signal: AbortSignal,
 ): Promise<Admission> {
-  const server = fork(DASHBOARD_FILE, [dataDirectory], {
+  const server = forkOwn(DASHBOARD_FILE, [dataDirectory], {
     cwd: PACKAGE_DIRECTORY,
-    execArgv: [],
     detached: true,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });

@@ -1,6 +1,6 @@
 // What a pull request holds now: its diff, and what this account posted on it before.
 
-import { z } from "zod";
+import * as z from "zod";
 import { nameOfPullRequest } from "#server/schema/wording.ts";
 import type { Address } from "./address.ts";
 import type { GitHub } from "./client.ts";

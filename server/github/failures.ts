@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, RefusalError } from "#server/schema/refusal-error.ts";
 import { clip, formatDuration, oneLine, withFullStop } from "#server/schema/wording.ts";
 import { type GitHub, REQUEST_TIMEOUT_MS } from "./client.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { RefusalError } from "#server/schema/refusal-error.ts";
 import type { BranchChange } from "#server/schema/request.ts";
 import { nameOfPullRequest } from "#server/schema/wording.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { parseUserJson, readUserText } from "#server/config/user-file.ts";
 import { RefusalError } from "#server/schema/refusal-error.ts";
 import { codexResultSchema } from "./formats/codex.ts";

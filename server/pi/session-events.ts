@@ -18,6 +18,8 @@ export type SessionEvent =
   /** A request that asks for one tool is leaving. */
   | { type: "request"; parts: RequestParts; toolChoice?: unknown; maxTokens: number }
   | { type: "response-header" }
+  /** The provider has read the prompt, and begun its reply. */
+  | { type: "reply-begun" }
   /** Any piece of a reply, by Pi's name for its kind. */
   | { type: "streamed"; kind: string; text: string }
   | { type: "tool-started"; callId: string; tool: string; input: unknown }
@@ -30,6 +32,8 @@ export function toSessionEvent(event: AgentSessionEvent): SessionEvent | undefin
   switch (event.type) {
     case "turn_start":
       return { type: "turn" };
+    case "message_start":
+      return event.message.role === "assistant" ? { type: "reply-begun" } : undefined;
     case "message_update": {
       const piece = event.assistantMessageEvent;
       return { type: "streamed", kind: piece.type, text: "delta" in piece ? piece.delta : "" };

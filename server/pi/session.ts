@@ -6,6 +6,7 @@ import type { ThinkingLevel } from "#server/schema/vocabulary.ts";
 import { toolChoiceFor } from "./forced-call.ts";
 import { isolatedSession } from "./isolation.ts";
 import type { PiModel } from "./models.ts";
+import { type Payload, type SharedOpening, shareOpening } from "./prompt-cache.ts";
 import type { PiRuntime } from "./runtime.ts";
 import type { SavedSession } from "./saved-session.ts";
 import { partsOf, type SessionEvent, toLoggedEvent, toSessionEvent } from "./session-events.ts";
@@ -20,6 +21,8 @@ export interface SessionOptions {
   tools: Tool[];
   /** Without one, the conversation stays in memory. */
   saved?: SavedSession;
+  /** Present if other sessions open with the same words. */
+  shared?: SharedOpening;
   onEvent(event: SessionEvent): void;
   /** Gets the session's header, then each of Pi's own events. */
   log?(entry: object): void;
@@ -163,7 +166,11 @@ export class ModelSession {
   #hookAgent(): void {
     const { agent } = this.#session;
     const { finishTurn, beforeToolCall, streamFunction } = agent;
-    const { onEvent } = this.#options;
+    const { onEvent, shared } = this.#options;
+
+    // Pi's own hook only serves extensions, of which this session has none.
+    if (shared)
+      agent.onPayload = (payload, model) => shareOpening(payload as Payload, model, shared);
 
     // A tool's own `terminate` is ignored when other calls share its batch, or a note is queued.
     agent.finishTurn = async (turn, signal) => {

@@ -1,5 +1,5 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { z } from "zod";
+import * as z from "zod";
 import type { Tool, ToolOutput } from "./tool.ts";
 
 /** One of our tools in the form that Pi runs. */

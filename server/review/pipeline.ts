@@ -1,7 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { openDemo } from "#server/demo/open-demo.ts";
 import { openRuntime, type PiRuntime } from "#server/pi/runtime.ts";
 import { createSavedSession, resumeSavedSession } from "#server/pi/saved-session.ts";
 import { briefInParts } from "#server/reviewer/parts/split.ts";
@@ -174,7 +173,8 @@ async function openSources(
   const warn = (message: string): void => send({ type: "warning", message });
   mkdirSync(join(scratch, "target"));
 
-  const demo = request.demo && (await openDemo(scratch, warn));
+  const demo =
+    request.demo && (await (await import("#server/demo/open-demo.ts")).openDemo(scratch, warn));
   const { cwd, env } = demo ?? { cwd: request.cwd, env: process.env };
 
   // Git runs while Pi loads. If both fail, the target's fault is always the one reported.

@@ -18,7 +18,7 @@ import { Recorder } from "./recorder.ts";
 import { serveFollowers } from "./remote.ts";
 import { RunFiles } from "./run-files.ts";
 import { createScratch, removeScratch, socketAddress } from "./scratch.ts";
-import { startWorker, type WorkerProcess } from "./worker-process.ts";
+import { takeWorker, type WorkerProcess } from "./worker-process.ts";
 
 export interface SupervisorOptions {
   id: string;
@@ -64,7 +64,9 @@ export class Supervisor implements ReviewLink {
     this.#files = new RunFiles(request.invocation ?? {}, (message) => this.#warn(message));
 
     const order = { id, request, startedAt: this.#startedAt, scratch: this.#scratch };
-    this.#worker = startWorker({ type: "start", ...order }, env, (message) => this.#hear(message));
+    this.#worker = takeWorker(env);
+    this.#worker.listen((message) => this.#hear(message));
+    this.#worker.send({ type: "start", ...order });
     this.#watch(START_LIMIT_MS, "start");
     this.done = this.#supervise();
   }

@@ -1,52 +1,61 @@
-import { fork } from "node:child_process";
+import { forkOwn } from "#server/config/fork.ts";
 import { WORKER_FILE } from "#server/config/installation.ts";
 import type { Command, Recollection, WorkerMessage, WorkOrder } from "./messages.ts";
 import { killGroup } from "./process-group.ts";
 
 export interface WorkerProcess {
-  send(message: Command | Recollection): void;
+  send(message: WorkOrder | Command | Recollection): void;
+  listen(onMessage: (message: WorkerMessage) => void): void;
   kill(signal: NodeJS.Signals): void;
   /** How it ended, in words. By then all its messages are delivered and its children are gone. */
   ended: Promise<string>;
 }
+
+/** Tells a worker to load Pi before it has an order. */
+export const AHEAD = "--ahead";
 
 const KEPT_STDERR = 4000;
 
 /** A child that left the worker's group could hold its stderr open for ever. */
 const STDERR_PATIENCE_MS = 250;
 
-export function startWorker(
-  order: WorkOrder,
-  env: NodeJS.ProcessEnv,
-  onMessage: (message: WorkerMessage) => void,
-): WorkerProcess {
+let waiting: WorkerProcess | undefined;
+
+/** Starts the worker of this process's next review, so that it loads while that is planned. */
+export function startWorkerAhead(): void {
+  waiting = spawnWorker([AHEAD], process.env);
+  process.once("exit", () => waiting?.kill("SIGKILL"));
+}
+
+export function takeWorker(env: NodeJS.ProcessEnv): WorkerProcess {
+  const worker = waiting ?? spawnWorker([], env);
+  waiting = undefined;
+
+  return worker;
+}
+
+function spawnWorker(args: string[], env: NodeJS.ProcessEnv): WorkerProcess {
   // In a group of its own, it is out of reach of the terminal's Ctrl-C, and can be killed whole.
-  const child = fork(WORKER_FILE, {
-    cwd: order.request.cwd,
+  const child = forkOwn(WORKER_FILE, args, {
     env,
-    execArgv: [],
     detached: true,
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
 
+  let running = true;
   const kill = (signal: NodeJS.Signals): void => {
-    if (child.pid) killGroup(child.pid, signal);
-  };
-  const send = (message: WorkOrder | Command | Recollection): void => {
-    if (child.connected) child.send(message, () => {});
+    if (running && child.pid) killGroup(child.pid, signal);
   };
 
   let stderr = "";
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     stderr = (stderr + text).slice(-KEPT_STDERR);
   });
-  child.on("message", onMessage);
   child.on("exit", () => {
     kill("SIGKILL");
     setTimeout(() => child.stderr?.destroy(), STDERR_PATIENCE_MS).unref();
   });
 
-  let running = true;
   const ended = new Promise<string>((resolve) => {
     child.on("error", (error) => resolve(`could not start: ${error.message}`));
     child.on("close", (code, signal) => {
@@ -57,6 +66,12 @@ export function startWorker(
     running = false;
   });
 
-  send(order);
-  return { send, ended, kill: (signal) => (running ? kill(signal) : undefined) };
+  return {
+    ended,
+    kill,
+    listen: (onMessage) => void child.on("message", onMessage),
+    send(message): void {
+      if (child.connected) child.send(message, () => {});
+    },
+  };
 }

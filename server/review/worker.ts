@@ -1,6 +1,6 @@
 // The process that holds all the reviewers of one review. Its supervisor starts it and ends it.
 
-import { enableCompileCache, flushCompileCache } from "node:module";
+import { flushCompileCache } from "node:module";
 import { withSharedDismissals } from "#server/memory/shared.ts";
 import type { Memory } from "#server/schema/memory.ts";
 import type { Refusal } from "#server/schema/refusal.ts";
@@ -18,7 +18,6 @@ const memory = Promise.withResolvers<Memory>();
 const concerns: Concern[] = [];
 let scratch: string | undefined;
 
-enableCompileCache();
 process.title = "pi-review worker";
 process.on("SIGTERM", () => cancel("cancelled: the worker was told to stop"));
 process.on("disconnect", abandon);
@@ -54,6 +53,8 @@ async function work(order: WorkOrder): Promise<void> {
   };
 
   try {
+    enter(order.request.cwd);
+
     const { obstacle } = order.request.invocation ?? {};
     if (obstacle) throw new RefusalError(obstacle.reason, obstacle.fix, obstacle.code);
 
@@ -70,6 +71,19 @@ async function work(order: WorkOrder): Promise<void> {
   } catch (error) {
     if (!isRefusalError(error) || cancellation.signal.aborted) throw error;
     send({ type: "refused", refusal: error.refusal });
+  }
+}
+
+/** The user's key commands and relative paths mean what they would in the caller's shell. */
+function enter(directory: string): void {
+  try {
+    process.chdir(directory);
+  } catch (error) {
+    throw new RefusalError(
+      `cannot enter ${directory}: ${messageOf(error).split(",")[0]}.`,
+      "Check that folder.",
+      "unreadable",
+    );
   }
 }
 

@@ -2,6 +2,7 @@ import { ModelSession } from "#server/pi/session.ts";
 import type { SessionEvent } from "#server/pi/session-events.ts";
 import type { ReviewerResult } from "#server/schema/record.ts";
 import { type Briefing, firstMessage } from "./briefing.ts";
+import { awaitTurn } from "./cache-lead.ts";
 import { tokensForReply } from "./context-fit.ts";
 import type { Journal } from "./journal.ts";
 import { runPhases } from "./phases.ts";
@@ -33,15 +34,19 @@ export async function converse(
   });
   const submissions = watchSubmissions(journal);
 
+  const place = request.reviewers.length > 1 ? await awaitTurn(briefing, reviewer) : undefined;
+
   const session = await ModelSession.open(pi, {
     cwd: target.summary.root,
     model,
     thinking,
     saved,
+    shared: place?.shared,
     systemPrompt: briefing.systemPrompt,
     tools: [...createReadOnlyTools(target.workspace, request.tools), box.tool],
     log: progressLogOf(request, reviewer.id, pi.warn),
     onEvent(event) {
+      if (event.type === "reply-begun") place?.release();
       if (event.type === "response") spending.add(event.response);
       for (const listener of [submissions, journal, progress]) listener.record(event);
     },
@@ -74,6 +79,7 @@ export async function converse(
       opening,
     );
   } finally {
+    place?.release();
     session.dispose();
   }
 }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { prioritySchema } from "./finding.ts";
 import { thinkingSchema } from "./request.ts";
 import { CONSENSUS_POLICIES } from "./vocabulary.ts";

@@ -1,6 +1,6 @@
 // A review as the object that `codex review` gives, for the scripts that read one.
 
-import { z } from "zod";
+import * as z from "zod";
 import { confidenceSchema, type Finding, prioritySchema } from "./finding.ts";
 import type { ReviewRecord } from "./record.ts";
 import { type Listed, remarksOn, unverifiedNotice } from "./standing.ts";

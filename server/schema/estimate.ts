@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { seatSchema } from "./event.ts";
 import { coverageEntrySchema, targetSummarySchema } from "./target.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { reviewerReportSchema, reviewRecordSchema } from "./record.ts";
 import { usageSchema } from "./usage.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { reviewEventSchema } from "./event.ts";
 import { reviewOpeningSchema } from "./history.ts";
 import { reviewRecordSchema } from "./record.ts";

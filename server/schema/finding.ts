@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SEVERITIES } from "./vocabulary.ts";
 
 export const prioritySchema = z.int().min(0).max(3);

@@ -1,6 +1,6 @@
 // The guard's decisions, as history gives them back.
 
-import { z } from "zod";
+import * as z from "zod";
 import type { GuardDecision } from "./guard.ts";
 
 /** A decision must pass every part. */

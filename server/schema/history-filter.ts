@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { STATUSES } from "./vocabulary.ts";
 
 /** A review must pass every part. Letter case does not count, and a blank part filters nothing. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { reviewRecordSchema } from "./record.ts";
 import { reviewRequestSchema } from "./request.ts";
 import { coverageEntrySchema, targetSummarySchema } from "./target.ts";

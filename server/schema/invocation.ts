@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { lastRoundSchema } from "./memory.ts";
 import { reviewerReportSchema } from "./record.ts";
 import { refusalSchema } from "./refusal.ts";

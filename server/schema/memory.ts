@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { dismissalSchema, type Finding, findingSchema } from "./finding.ts";
 
 /** Enough of a finding to know it again. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const MAX_TEXT = 2048;
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;

@@ -1,6 +1,6 @@
 // The files that a review writes as it runs. None holds a prompt, source code or a model's text.
 
-import { z } from "zod";
+import * as z from "zod";
 import { usageSchema } from "./usage.ts";
 
 const version = z.literal(1);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { prioritySchema } from "./finding.ts";
 import { invocationSchema } from "./invocation.ts";
 import { rememberedSchema } from "./memory.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { seatSchema } from "./event.ts";
 import { historyEntrySchema } from "./history.ts";
 import { usageSchema } from "./usage.ts";

@@ -1,6 +1,6 @@
 // What models hand in. Users script models against these shapes, so they only ever gain fields.
 
-import { z } from "zod";
+import * as z from "zod";
 import { confidenceSchema, prioritySchema } from "./finding.ts";
 import { VERDICTS } from "./vocabulary.ts";
 import { priorityTagOf } from "./wording.ts";

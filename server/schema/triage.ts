@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const TRIAGE_STATES = ["accepted", "dismissed", "fixed"] as const;
 export const MAX_REASON_LENGTH = 2000;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** Summed over model requests, each counted once. */
 export const usageSchema = z.object({

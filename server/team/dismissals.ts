@@ -3,7 +3,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import { parseUserJson, readUserText } from "#server/config/user-file.ts";
 import { locationSchema } from "#server/schema/finding.ts";
 import type { Remembered } from "#server/schema/memory.ts";

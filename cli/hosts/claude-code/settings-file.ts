@@ -4,7 +4,7 @@ import { isUtf8 } from "node:buffer";
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import { agentHomeOf } from "#cli/hosts/install/agents.ts";
 import { parseUserJson, readUserText, type UserFile } from "#server/config/user-file.ts";
 import { RefusalError } from "#server/schema/refusal-error.ts";

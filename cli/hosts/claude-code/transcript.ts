@@ -3,7 +3,7 @@
 
 import { createReadStream, statSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { z } from "zod";
+import * as z from "zod";
 import { resolveUserPath } from "#server/config/paths.ts";
 import type { ConversationEntry } from "#server/guard/judge-command.ts";
 import { type PendingCall, SHELL_OF_TOOL } from "./protocol.ts";

@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { validateStrict } from "compare-versions";
-import { z } from "zod";
+import * as z from "zod";
 
 export const RECEIPT_FILE = ".installed.json";
 

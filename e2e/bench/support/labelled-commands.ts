@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { parseUserJson } from "#server/config/user-file.ts";
 import { classify } from "#server/guard/classify.ts";
 import { linesOf } from "#server/history/transfer/lines.ts";

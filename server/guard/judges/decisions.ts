@@ -4,7 +4,7 @@
 // as an object, posts only to `<base>/systemone` of a provider it knows, follows redirects, quotes
 // the body in its errors, and drops a `usage.cost` that comes without token counts.
 
-import { z } from "zod";
+import * as z from "zod";
 import policy from "#server/guard/briefing/prompts/policy.md";
 import type { JudgeSettings } from "#server/guard/settings.ts";
 import { withoutSecret } from "#server/schema/redaction.ts";

@@ -2,7 +2,7 @@
 // since pages and sums rely on that.
 
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { type ExportedReview, exportedReviewSchema } from "#server/schema/exported-review.ts";
 import { panelRecordSchema, singleRecordSchema } from "#server/schema/record.ts";
 import { findingsOf } from "#server/schema/standing.ts";

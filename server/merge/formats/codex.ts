@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { adoptFindings, type ForeignFinding, type Imported } from "#server/merge/imported.ts";
 import { confidenceSchema, prioritySchema } from "#server/schema/finding.ts";
 import { redact } from "#server/schema/redaction.ts";

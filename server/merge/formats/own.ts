@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Imported } from "#server/merge/imported.ts";
 import { singleRecordSchema } from "#server/schema/record.ts";
 

@@ -1,7 +1,7 @@
 // A linter's results, as one reviewer's. The section numbers are those of SARIF 2.1.0.
 
 import { unescape as percentDecode } from "node:querystring";
-import { z } from "zod";
+import * as z from "zod";
 import { adoptFindings, type ForeignFinding, type Imported } from "#server/merge/imported.ts";
 import { confidenceSchema, prioritySchema } from "#server/schema/finding.ts";
 import { redact } from "#server/schema/redaction.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Tool } from "#server/pi/tool.ts";
 import type { Workspace } from "#server/target/workspace.ts";
 import { Page } from "./page.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Tool } from "#server/pi/tool.ts";
 import { decodeText, isBinary, SAMPLE_BYTES } from "#server/target/content.ts";
 import { MAX_TEXT_BYTES } from "#server/target/limits.ts";

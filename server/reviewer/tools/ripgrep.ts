@@ -1,4 +1,3 @@
-import { execa } from "execa";
 import type { SearchArea } from "#server/target/workspace.ts";
 import { COMMAND_TIMEOUT_MS, inProcessSlot } from "./process-slots.ts";
 
@@ -34,6 +33,7 @@ export async function searchWithRipgrep(
 async function searchArea(area: SearchArea, search: Search): Promise<SearchEnding> {
   // The package throws as it loads on a platform that it has no program for.
   const { rgPath } = await import("@vscode/ripgrep");
+  const { execa } = await import("execa");
   search.signal?.throwIfAborted();
 
   const args = [

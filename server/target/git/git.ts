@@ -1,8 +1,17 @@
-import { execa } from "execa";
+import { type ExecFileException, execFile } from "node:child_process";
 import { RefusalError } from "#server/schema/refusal-error.ts";
 import { MIB } from "#server/target/limits.ts";
 
 const MAX_OUTPUT_BYTES = 500 * MIB;
+
+/** One limit holds for both streams, and a small one must leave room for an error. */
+const MIN_BUFFER_BYTES = 64 * 1024;
+
+interface Outcome {
+  error: ExecFileException | null;
+  stdout: Buffer;
+  stderr: Buffer;
+}
 
 export interface GitOptions {
   cwd: string;
@@ -47,39 +56,42 @@ export class Git {
     const { cwd, env, settings, timeoutMs, signal, input, maxBytes } = this.#options;
     signal?.throwIfAborted();
 
-    const result = await execa("git", [...settings.flatMap((pair) => ["-c", pair]), ...args], {
-      cwd,
-      env,
-      extendEnv: false,
-      input: input ?? "",
-      encoding: "buffer",
-      stripFinalNewline: false,
-      maxBuffer: { stdout: maxBytes ?? MAX_OUTPUT_BYTES },
-      timeout: timeoutMs,
-      cancelSignal: signal,
-      reject: false,
+    const words = [...settings.flatMap((pair) => ["-c", pair]), ...args];
+    const maxBuffer = Math.max(maxBytes ?? MAX_OUTPUT_BYTES, MIN_BUFFER_BYTES);
+    const options = { cwd, env: env as NodeJS.ProcessEnv, signal, maxBuffer, timeout: timeoutMs };
+
+    // Each review runs git a score of times before its first request, and execa is slow to start.
+    const { error, stdout, stderr } = await new Promise<Outcome>((resolve) => {
+      const child = execFile(
+        "git",
+        words,
+        { ...options, encoding: "buffer" },
+        (error, stdout, stderr) => resolve({ error, stdout, stderr }),
+      );
+      // Git may end without reading it.
+      child.stdin?.on("error", () => {}).end(input);
     });
     signal?.throwIfAborted();
 
-    if (result.code === "ENOENT") {
+    if (error?.code === "ENOENT") {
       throw new RefusalError("git is not on the PATH.", "Install git 2.30 or later.", "unreadable");
     }
-    if (result.timedOut) {
+    if (error?.killed) {
       const reason = `git ${args[0]} did not finish in ${timeoutMs / 1000} s.`;
       throw new RefusalError(reason, "Try again, or ask for less.", "unreadable");
     }
 
-    const cut = result.isMaxBuffer && maxBytes !== undefined;
-    if (!cut && (result.isMaxBuffer || result.exitCode === undefined)) {
-      throw gitFailure(result.shortMessage ?? "");
+    const isFull = error?.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER";
+    const cut = maxBytes !== undefined && (isFull || stdout.length > maxBytes);
+    const exitCode = error ? error.code : 0;
+    if (!cut && typeof exitCode !== "number") {
+      throw gitFailure(error?.signal ? `it was killed by ${error.signal}` : (error?.message ?? ""));
     }
 
-    const { buffer, byteOffset, byteLength } = result.stdout;
-    const stdout = Buffer.from(buffer, byteOffset, byteLength);
     return {
-      exitCode: result.exitCode,
-      stdout,
-      stderr: Buffer.from(result.stderr).toString(),
+      exitCode: typeof exitCode === "number" ? exitCode : undefined,
+      stdout: stdout.subarray(0, maxBytes),
+      stderr: stderr.toString(),
       cut,
     };
   }

@@ -1,7 +1,7 @@
 // Loading zod would slow Pi's start, so the bundler writes this schema into the extension as JSON.
 // Code that runs at Pi's start imports only types from here.
 
-import { z } from "zod";
+import * as z from "zod";
 import { CONSENSUS_POLICIES, MAX_REVIEWERS, THINKING_LEVELS } from "#server/schema/vocabulary.ts";
 
 const text = (description: string): z.ZodOptional<z.ZodString> =>
