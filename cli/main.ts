@@ -1,5 +1,6 @@
 import { isRefusalError, messageOf } from "#server/schema/refusal-error.ts";
 import { type CommandName, helpWords, isCommandName } from "./arguments/commands.ts";
+import * as review from "./commands/review.ts";
 import { EXIT, exitCodeOfRefusal } from "./exit-codes.ts";
 import { complain, flushOutput } from "./output/streams.ts";
 
@@ -8,7 +9,7 @@ type Run = (words: string[]) => Promise<number>;
 
 /** Each command loads only what it needs. */
 const LOADERS: Record<CommandName, () => Promise<{ run: Run }>> = {
-  review: () => import("./commands/review.ts"),
+  review: async () => review,
   loop: () => import("./commands/loop.ts"),
   retry: () => import("./commands/retry.ts"),
   merge: () => import("./commands/merge.ts"),

@@ -9,6 +9,7 @@ import { leadingWordOf, readReviewWords } from "#cli/arguments/review-words.ts";
 import { nearest } from "#cli/arguments/suggestion.ts";
 import { printOut } from "#cli/output/streams.ts";
 import type { DashboardPlan } from "#cli/session/dashboard.ts";
+import { startWorkerAhead } from "#server/review/worker-process.ts";
 
 // Help has to be quick, so the engine loads only when it is needed.
 
@@ -41,7 +42,7 @@ export async function run(words: string[], command: ReviewCommand = "review"): P
 /** Starts the process that will run the review, which then loads while this one plans it. */
 async function getHeadStart(flags: ReviewFlags): Promise<DashboardPlan | undefined> {
   if (!flags.ui || flags.dryRun) {
-    if (!flags.detach) (await import("#server/review/worker-process.ts")).startWorkerAhead();
+    if (!flags.detach) startWorkerAhead();
     return undefined;
   }
 

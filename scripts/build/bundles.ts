@@ -5,7 +5,7 @@ import { toolParametersAsJsonSchema } from "#cli/hosts/pi/tool/parameters.ts";
 import { inProject, manifest, projectRoot } from "../project.ts";
 import { type DistFile, replaceDist } from "./dist.ts";
 import { fingerprintSources } from "./fingerprint.ts";
-import { deferTo, lazyBuiltins } from "./hook-plugins.ts";
+import { deferTo, inOneChunk, lazyBuiltins } from "./plugins.ts";
 
 /** Each source becomes `dist/<name>.js`. */
 const ENTRIES: Record<string, string> = {
@@ -36,9 +36,25 @@ const REQUIRE_BANNER =
   'import { createRequire as createBundleRequire } from "node:module";\n' +
   "const require = createBundleRequire(import.meta.url);";
 
+/** Each file costs time to load, so an entry whose start matters shares no chunk with the rest. */
+const APART = ["cli", "worker", "dashboard"];
+
+/** What the command needs before it can print help or start its worker. */
+const CLI_FRONT = "cli/commands/review.ts";
+
 /** Bundles the named entries into `dist`. */
 export async function writeBundles(names = Object.keys(ENTRIES)): Promise<void> {
-  const { outputFiles, metafile } = await build({
+  const groups = Map.groupBy(names, (name) => APART.indexOf(name));
+  const builds = await Promise.all([...groups.values()].map(bundleTogether));
+
+  const files = [...builds.flatMap(({ outputFiles }) => outputFiles), ...(await bundleHook())];
+  const bundles = files.map(({ path, contents }) => ({ name: basename(path), contents }));
+  replaceDist([readOpener(), ...WEB_ASSEMBLY.map(readPackageFile), ...bundles]);
+  for (const { metafile } of builds) requireDeclaredImports(metafile);
+}
+
+function bundleTogether(names: string[]): Promise<{ outputFiles: OutputFile[]; metafile: Metafile }> {
+  return build({
     absWorkingDir: projectRoot,
     entryPoints: names.map((name) => ({ in: findEntry(name), out: name })),
     outdir: "dist",
@@ -49,6 +65,11 @@ export async function writeBundles(names = Object.keys(ENTRIES)): Promise<void> 
     platform: "node",
     target: "node22",
     external: EXTERNAL,
+    // A package's ES build can be shaken. Names stay, so that a crash can be read.
+    mainFields: ["module", "main"],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    plugins: [lazyBuiltins, ...(names.includes("cli") ? [inOneChunk(CLI_FRONT)] : [])],
     loader: { ".md": "text" },
     banner: { js: REQUIRE_BANNER },
     define: {
@@ -63,11 +84,6 @@ export async function writeBundles(names = Object.keys(ENTRIES)): Promise<void> 
     metafile: true,
     write: false,
   });
-
-  const files = [...outputFiles, ...(await bundleHook())];
-  const bundles = files.map(({ path, contents }) => ({ name: basename(path), contents }));
-  replaceDist([readOpener(), ...WEB_ASSEMBLY.map(readPackageFile), ...bundles]);
-  requireDeclaredImports(metafile);
 }
 
 /** One file that shares no chunk, since it is loaded before every shell command. */

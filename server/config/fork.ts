@@ -1,8 +1,19 @@
 import { type ChildProcess, type ForkOptions, fork } from "node:child_process";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { PACKAGE_DIRECTORY } from "./installation.ts";
-import { snapshotFlags } from "./snapshot.ts";
+import { HEAP_FLAG, snapshotFlags } from "./snapshot.ts";
 
-/** Starts one of this package's own processes, with none of its parent's Node flags. */
+/** Starts one of this package's own processes, with a compile cache and none of our Node flags. */
 export function forkOwn(file: string, args: string[], options: ForkOptions): ChildProcess {
-  return fork(file, args, { ...options, execArgv: snapshotFlags(PACKAGE_DIRECTORY) });
+  const { env = process.env } = options;
+  const snapshot = snapshotFlags(PACKAGE_DIRECTORY);
+
+  // Code compiled under a snapshot is rejected without it. In one cache, each would evict the other.
+  const usual = env.NODE_COMPILE_CACHE || join(tmpdir(), "node-compile-cache");
+  const isApart = snapshot.length === 0 || usual.endsWith("snapshot");
+  const NODE_COMPILE_CACHE = isApart ? usual : join(usual, "snapshot");
+
+  const execArgv = [HEAP_FLAG, ...snapshot];
+  return fork(file, args, { ...options, execArgv, env: { ...env, NODE_COMPILE_CACHE } });
 }

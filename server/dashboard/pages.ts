@@ -1,4 +1,4 @@
-import { enableCompileCache, flushCompileCache } from "node:module";
+import { flushCompileCache } from "node:module";
 import { DASHBOARD_SERVICE, type DashboardService } from "#server/api/dashboard-service.ts";
 import { PACKAGE_DIRECTORY } from "#server/config/installation.ts";
 import type { Handler } from "./front-door.ts";
@@ -7,7 +7,6 @@ import type { Handler } from "./front-door.ts";
 export async function loadPages(service: DashboardService, port: number): Promise<Handler> {
   Reflect.set(globalThis, DASHBOARD_SERVICE, service);
 
-  enableCompileCache();
   const { default: next } = await import("next");
   const app = next({
     dev: false,

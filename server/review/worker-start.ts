@@ -1,11 +1,7 @@
-// The worker's entry. Node caches only what it compiles after the cache is on, so nothing of size
-// is imported statically.
+// The worker's entry. Ahead of its order it has nothing better to do than to load Pi.
 
-import { enableCompileCache } from "node:module";
 import { loadSdk } from "#server/pi/sdk.ts";
 import { AHEAD } from "./worker-process.ts";
-
-enableCompileCache();
 
 // A failure shows again when the review asks for Pi.
 if (process.argv.includes(AHEAD)) loadSdk().catch(() => {});

@@ -1,8 +1,9 @@
-// What keeps the start of Claude Code's hook close to Node's own.
+// What keeps the start of each process close to Node's own.
 
 import { isBuiltin } from "node:module";
+import { relative } from "node:path";
 import type { Plugin } from "esbuild";
-import { inProject } from "../project.ts";
+import { inProject, projectRoot } from "../project.ts";
 
 /** Importing `node:fs` reads all its exports, and so loads streams and more. This does not. */
 export const lazyBuiltins: Plugin = {
@@ -30,6 +31,28 @@ export function deferTo(entries: Record<string, string>): Plugin {
         if (entry) return { path: `./${entry[0]}.js`, external: true };
 
         return { errors: [{ text: `the hook loads ${path} lazily, so it must be an entry.` }] };
+      });
+    },
+  };
+}
+
+/**
+ * The bundler makes a chunk for each set of lazy imports that reach a module, and each chunk costs
+ * time to load. With every lazy import reaching `front`, all that it needs shares one.
+ */
+export function inOneChunk(front: string): Plugin {
+  return {
+    name: "in-one-chunk",
+    setup(build): void {
+      build.onResolve({ filter: /\.ts$/ }, async ({ kind, path, resolveDir }) => {
+        if (kind !== "dynamic-import") return undefined;
+
+        const source = await build.resolve(path, { kind: "import-statement", resolveDir });
+        return { path: relative(projectRoot, source.path), namespace: "lazy" };
+      });
+      build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
+        const [first, lazy] = [front, path].map((file) => JSON.stringify(inProject(file)));
+        return { contents: `import ${first}; export * from ${lazy};`, resolveDir: projectRoot };
       });
     },
   };
