@@ -5,7 +5,7 @@ import { toolParametersAsJsonSchema } from "#cli/hosts/pi/tool/parameters.ts";
 import { inProject, manifest, projectRoot } from "../project.ts";
 import { type DistFile, replaceDist } from "./dist.ts";
 import { fingerprintSources } from "./fingerprint.ts";
-import { deferTo, inOneChunk, lazyBuiltins } from "./plugins.ts";
+import { deferTo, inOneChunk, lazyBuiltins, withoutZodLocales } from "./plugins.ts";
 
 /** Each source becomes `dist/<name>.js`. */
 const ENTRIES: Record<string, string> = {
@@ -53,7 +53,9 @@ export async function writeBundles(names = Object.keys(ENTRIES)): Promise<void> 
   for (const { metafile } of builds) requireDeclaredImports(metafile);
 }
 
-function bundleTogether(names: string[]): Promise<{ outputFiles: OutputFile[]; metafile: Metafile }> {
+function bundleTogether(
+  names: string[],
+): Promise<{ outputFiles: OutputFile[]; metafile: Metafile }> {
   return build({
     absWorkingDir: projectRoot,
     entryPoints: names.map((name) => ({ in: findEntry(name), out: name })),
@@ -69,7 +71,11 @@ function bundleTogether(names: string[]): Promise<{ outputFiles: OutputFile[]; m
     mainFields: ["module", "main"],
     minifyWhitespace: true,
     minifySyntax: true,
-    plugins: [lazyBuiltins, ...(names.includes("cli") ? [inOneChunk(CLI_FRONT)] : [])],
+    plugins: [
+      lazyBuiltins,
+      withoutZodLocales,
+      ...(names.includes("cli") ? [inOneChunk(CLI_FRONT)] : []),
+    ],
     loader: { ".md": "text" },
     banner: { js: REQUIRE_BANNER },
     define: {

@@ -18,6 +18,14 @@ export const lazyBuiltins: Plugin = {
   },
 };
 
+/** They are more than half of zod, and its English messages are imported by themselves. */
+export const withoutZodLocales: Plugin = {
+  name: "without-zod-locales",
+  setup(build): void {
+    build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "" }));
+  },
+};
+
 /** Leaves out what the hook loads with `import()`, which must be an entry of the main build. */
 export function deferTo(entries: Record<string, string>): Plugin {
   return {

@@ -31,7 +31,8 @@ export function saveSnapshot(packageDirectory: string): void {
 
   const options = { env: { ...process.env, NODE_OPTIONS: "" }, stdio: "ignore" } as const;
   const succeeds = (...args: string[]): boolean =>
-    spawnSync(process.execPath, [HEAP_FLAG, "--snapshot-blob", draft, ...args], options).status === 0;
+    spawnSync(process.execPath, [HEAP_FLAG, "--snapshot-blob", draft, ...args], options).status ===
+    0;
 
   if (succeeds("--build-snapshot", script) && succeeds("--eval", "0")) renameSync(draft, file);
   for (const path of [draft, script]) rmSync(path, { force: true });

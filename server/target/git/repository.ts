@@ -23,6 +23,9 @@ const CLEAN_FILTER = /^filter\.(.+)\.(?:clean|process)$/;
 /** The stash is left out, since it may hold ignored files. */
 const REF_FOLDERS = ["refs/heads", "refs/remotes", "refs/tags"];
 
+/** The last field is a star for the branch that is checked out. */
+const REF_FORMAT = "%(refname) %(objectname) %(upstream) %(HEAD)";
+
 export interface Ref {
   oid: string;
   /** The full name of the branch that this one tracks, or empty. */
@@ -70,7 +73,7 @@ export async function findRepository(
     signal,
   });
 
-  const [layout, config, head, branch, refs] = await Promise.all([
+  const [layout, config, refs] = await Promise.all([
     git.attempt([
       "rev-parse",
       "--show-toplevel",
@@ -80,9 +83,7 @@ export async function findRepository(
       "--is-shallow-repository",
     ]),
     git.attempt(["config", "-z", "--list"]),
-    git.attempt(["rev-parse", "--quiet", "--verify", "HEAD"]),
-    git.attempt(["symbolic-ref", "--quiet", "HEAD"]),
-    git.attempt(["for-each-ref", "--format=%(refname) %(objectname) %(upstream)", ...REF_FOLDERS]),
+    git.attempt(["for-each-ref", `--format=${REF_FORMAT}`, ...REF_FOLDERS]),
   ]);
 
   if (/not a git repository \(or any|must be run in a work tree/.test(layout.stderr)) {
@@ -93,8 +94,7 @@ export async function findRepository(
   }
 
   const [root = "", gitDirectory = "", common = "", objectFormat = "", shallow] = linesOf(layout);
-  if (head.exitCode !== 0 && branch.exitCode !== 0) throw gitFailure(branch.stderr + head.stderr);
-
+  const refLines = linesOf(refs);
   const commonDirectory = await realpath(resolve(cwd, common));
   const settings = parseSettings(linesOf(config, "\0"));
 
@@ -107,9 +107,8 @@ export async function findRepository(
     objectFormat,
     shallow: shallow === "true",
     partial: [...settings.keys()].some((key) => /\.(promisor|partialclone)$/.test(key)),
-    branch: branch.exitCode === 0 ? linesOf(branch)[0]?.replace(/^refs\/heads\//, "") : undefined,
-    head: head.exitCode === 0 ? linesOf(head)[0] : undefined,
-    refs: parseRefs(linesOf(refs)),
+    ...(await findHead(refLines, git)),
+    refs: parseRefs(refLines),
     remotes: remotesIn(settings),
     checkoutSettings: CHECKOUT_SETTINGS.filter((key) => settings.has(key)).map(
       (key) => `${key}=${settings.get(key)}`,
@@ -118,6 +117,29 @@ export async function findRepository(
     filters: [...settings.keys()].flatMap((key) => CLEAN_FILTER.exec(key)?.[1] ?? []),
     globalIgnoreFile: findGlobalIgnoreFile(settings, env),
     git,
+  };
+}
+
+async function findHead(
+  refLines: string[],
+  git: Git,
+): Promise<Pick<Repository, "branch" | "head">> {
+  const shorten = (name: string | undefined): string | undefined =>
+    name?.replace(/^refs\/heads\//, "");
+
+  const [name, oid] = refLines.find((line) => line.endsWith(" *"))?.split(" ") ?? [];
+  if (oid) return { branch: shorten(name), head: oid };
+
+  // HEAD is detached, or its branch has no commit yet.
+  const [head, branch] = await Promise.all([
+    git.attempt(["rev-parse", "--quiet", "--verify", "HEAD"]),
+    git.attempt(["symbolic-ref", "--quiet", "HEAD"]),
+  ]);
+  if (head.exitCode !== 0 && branch.exitCode !== 0) throw gitFailure(branch.stderr + head.stderr);
+
+  return {
+    branch: branch.exitCode === 0 ? shorten(linesOf(branch)[0]) : undefined,
+    head: head.exitCode === 0 ? linesOf(head)[0] : undefined,
   };
 }
 
