@@ -9,7 +9,6 @@ import { leadingWordOf, readReviewWords } from "#cli/arguments/review-words.ts";
 import { nearest } from "#cli/arguments/suggestion.ts";
 import { printOut } from "#cli/output/streams.ts";
 import type { DashboardPlan } from "#cli/session/dashboard.ts";
-import { startWorkerAhead } from "#server/review/worker-process.ts";
 
 // Help has to be quick, so the engine loads only when it is needed.
 
@@ -27,7 +26,7 @@ export async function run(words: string[], command: ReviewCommand = "review"): P
   }
   refuseConflicts(flags, command);
 
-  const dashboard = await getHeadStart(flags);
+  const dashboard = flags.ui && !flags.dryRun ? await prepareDashboard(flags) : undefined;
   const { planSession } = await import("#cli/session/plan.ts");
   const plan = { ...(await planSession(read)), dashboard };
   const { previewSession, runSession } = await import("#cli/session/run.ts");
@@ -39,13 +38,8 @@ export async function run(words: string[], command: ReviewCommand = "review"): P
   return runLoop(plan, flags);
 }
 
-/** Starts the process that will run the review, which then loads while this one plans it. */
-async function getHeadStart(flags: ReviewFlags): Promise<DashboardPlan | undefined> {
-  if (!flags.ui || flags.dryRun) {
-    if (!flags.detach) startWorkerAhead();
-    return undefined;
-  }
-
+/** The URL is out before the review is planned, which takes longer than starting a server. */
+async function prepareDashboard(flags: ReviewFlags): Promise<DashboardPlan> {
   const { enterAhead, planDashboard } = await import("#cli/session/dashboard.ts");
   const dashboard = planDashboard(flags);
   if (!flags.detach) await enterAhead(dashboard, flags.cwd);

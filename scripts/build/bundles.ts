@@ -9,7 +9,7 @@ import { deferTo, inOneChunk, lazyBuiltins, withoutZodLocales } from "./plugins.
 
 /** Each source becomes `dist/<name>.js`. */
 const ENTRIES: Record<string, string> = {
-  cli: "cli/main.ts",
+  cli: "cli/start.ts",
   reviewer: "cli/reviewer/main.ts",
   postinstall: "cli/postinstall.ts",
   keeper: "cli/session/keeper.ts",
@@ -39,8 +39,12 @@ const REQUIRE_BANNER =
 /** Each file costs time to load, so an entry whose start matters shares no chunk with the rest. */
 const APART = ["cli", "worker", "dashboard"];
 
-/** What the command needs before it can print help or start its worker. */
-const CLI_FRONT = "cli/commands/review.ts";
+/** What the command needs before it can print help or read its flags. */
+const CLI_FRONT = [
+  "cli/commands/review.ts",
+  "cli/exit-codes.ts",
+  "server/review/worker-process.ts",
+];
 
 /** Bundles the named entries into `dist`. */
 export async function writeBundles(names = Object.keys(ENTRIES)): Promise<void> {

@@ -46,9 +46,9 @@ export function deferTo(entries: Record<string, string>): Plugin {
 
 /**
  * The bundler makes a chunk for each set of lazy imports that reach a module, and each chunk costs
- * time to load. With every lazy import reaching `front`, all that it needs shares one.
+ * time to load. With every lazy import reaching `front`, all that those need shares one.
  */
-export function inOneChunk(front: string): Plugin {
+export function inOneChunk(front: string[]): Plugin {
   return {
     name: "in-one-chunk",
     setup(build): void {
@@ -59,8 +59,9 @@ export function inOneChunk(front: string): Plugin {
         return { path: relative(projectRoot, source.path), namespace: "lazy" };
       });
       build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
-        const [first, lazy] = [front, path].map((file) => JSON.stringify(inProject(file)));
-        return { contents: `import ${first}; export * from ${lazy};`, resolveDir: projectRoot };
+        const quoted = (file: string): string => JSON.stringify(inProject(file));
+        const imports = front.map((file) => `import ${quoted(file)};`).join("");
+        return { contents: `${imports} export * from ${quoted(path)};`, resolveDir: projectRoot };
       });
     },
   };

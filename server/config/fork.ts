@@ -2,7 +2,7 @@ import { type ChildProcess, type ForkOptions, fork } from "node:child_process";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PACKAGE_DIRECTORY } from "./installation.ts";
-import { HEAP_FLAG, snapshotFlags } from "./snapshot.ts";
+import { snapshotFlags } from "./snapshot.ts";
 
 /** Starts one of this package's own processes, with a compile cache and none of our Node flags. */
 export function forkOwn(file: string, args: string[], options: ForkOptions): ChildProcess {
@@ -14,6 +14,6 @@ export function forkOwn(file: string, args: string[], options: ForkOptions): Chi
   const isApart = snapshot.length === 0 || usual.endsWith("snapshot");
   const NODE_COMPILE_CACHE = isApart ? usual : join(usual, "snapshot");
 
-  const execArgv = [HEAP_FLAG, ...snapshot];
+  const execArgv = [...(options.execArgv ?? []), ...snapshot];
   return fork(file, args, { ...options, execArgv, env: { ...env, NODE_COMPILE_CACHE } });
 }

@@ -10,9 +10,6 @@ import { dirname, join } from "node:path";
 const SCRIPT = `const { Console } = console;
 require("node:v8").startupSnapshot.addDeserializeCallback(() => { console.Console = Console; });`;
 
-/** Spares a process most collections while it loads. Compiled code holds only under equal flags. */
-export const HEAP_FLAG = "--min-semi-space-size=16";
-
 /** Node's flags for starting from the snapshot. There are none if this Node has not saved one. */
 export function snapshotFlags(packageDirectory: string): string[] {
   const file = snapshotFile(packageDirectory);
@@ -31,8 +28,7 @@ export function saveSnapshot(packageDirectory: string): void {
 
   const options = { env: { ...process.env, NODE_OPTIONS: "" }, stdio: "ignore" } as const;
   const succeeds = (...args: string[]): boolean =>
-    spawnSync(process.execPath, [HEAP_FLAG, "--snapshot-blob", draft, ...args], options).status ===
-    0;
+    spawnSync(process.execPath, ["--snapshot-blob", draft, ...args], options).status === 0;
 
   if (succeeds("--build-snapshot", script) && succeeds("--eval", "0")) renameSync(draft, file);
   for (const path of [draft, script]) rmSync(path, { force: true });

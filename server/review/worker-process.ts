@@ -14,6 +14,9 @@ export interface WorkerProcess {
 /** Tells a worker to load Pi before it has an order. */
 export const AHEAD = "--ahead";
 
+/** With this much room for new objects, Pi loads with no pause to collect them. */
+const ROOM_TO_LOAD = "--min-semi-space-size=32";
+
 const KEPT_STDERR = 4000;
 
 /** A child that left the worker's group could hold its stderr open for ever. */
@@ -38,6 +41,7 @@ function spawnWorker(args: string[], env: NodeJS.ProcessEnv): WorkerProcess {
   // In a group of its own, it is out of reach of the terminal's Ctrl-C, and can be killed whole.
   const child = forkOwn(WORKER_FILE, args, {
     env,
+    execArgv: [ROOM_TO_LOAD],
     detached: true,
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
