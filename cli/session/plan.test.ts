@@ -5,6 +5,7 @@ import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { refuseConflicts } from "#cli/arguments/conflicts.ts";
 import { createReviewParser } from "#cli/arguments/review-flags.ts";
 import { type ReviewWords, readReviewWords } from "#cli/arguments/review-words.ts";
+import { planDashboard } from "./dashboard.ts";
 import { planSession } from "./plan.ts";
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), "plan-")));
@@ -98,9 +99,9 @@ describe("defaults", () => {
     expect(await roles()).toEqual(await roles());
   });
 
-  test("the dashboard opens a browser, and lasts 900 seconds", async () => {
-    const { dashboard } = await plan("--ui web @a.ts");
-    expect(dashboard).toEqual({ openBrowser: true, ttlMs: 900_000 });
+  test("the dashboard opens a browser, and lasts 900 seconds", () => {
+    const read = readReviewWords(createReviewParser("review"), ["--ui", "web", "@a.ts"]);
+    expect(read && planDashboard(read.flags)).toEqual({ openBrowser: true, ttlMs: 900_000 });
   });
 
   test.each([

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { COMMANDS } from "#cli/arguments/commands.ts";
 import { test } from "../support/fixture.ts";
+import { expectInterface } from "../support/interface.ts";
 import { expectRefusal } from "./expectations.ts";
 
 const REFERENCE = readFileSync("docs/cli.md", "utf8");
@@ -14,7 +15,7 @@ test.for(Object.keys(COMMANDS))(
 
     expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
     expect(stdout).toMatch(/^Usage: pi-review .*\nExamples:\n {2}\S/s);
-    expect(flags).toContain("--help");
+    expectInterface(`flags of ${name}`, flags);
     expect(flags.filter((flag) => !new RegExp(`\`${flag}[\` ]`).test(REFERENCE))).toEqual([]);
     expect(REFERENCE).toMatch(new RegExp(`^\\| \`\\[?${name}\\b`, "m"));
   },

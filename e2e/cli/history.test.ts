@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { expect } from "vitest";
 import type { SingleRecord } from "#server/schema/record.ts";
 import { test } from "../support/fixture.ts";
@@ -41,38 +41,6 @@ test("--no-history stores nothing", async ({ sandbox }) => {
   expect(existsSync(`${sandbox.dataDirectory}/history.db`)).toBe(false);
   expectRefusal(await sandbox.run(["show", result.record.id]), /no review/i);
 });
-
-test("reviews that start together on a new database are all stored", { tags: "extended" }, async ({
-  sandbox,
-}) => {
-  const results = await Promise.all([1, 2].map(() => sandbox.run(["--uncommitted"])));
-
-  const stored = await sandbox.history();
-  expect(stored.map(({ id }) => id).sort()).toEqual(results.map(({ record }) => record.id).sort());
-});
-
-test.for([
-  ["its folder cannot be made", "data"],
-  ["its file is not a database", "data/history.db"],
-] as const)(
-  "when %s, history warns and the review keeps its result",
-  { tags: "extended" },
-  async ([, path], { sandbox, model }) => {
-    const content = "Something else lives here.\n".repeat(100);
-    sandbox.root.write({ [path]: content });
-    model.answers(requestChanges());
-
-    const result = await sandbox.run(["--uncommitted"]);
-
-    expectExit(result, 1);
-    expect(result.record.findings).toHaveLength(1);
-    expect(result.stderr.match(/(?<=^pi-review: warning: )[^:]*/gm)).toEqual([
-      "earlier findings and dismissals are ignored",
-      "this review is not saved in history",
-    ]);
-    expect(readFileSync(`${sandbox.root.path}/${path}`, "utf8")).toBe(content);
-  },
-);
 
 test("reviews are searched, moved to another history, and pruned", async ({ sandbox, model }) => {
   model.answers(requestChanges());

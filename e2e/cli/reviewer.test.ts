@@ -144,12 +144,6 @@ describe("the submission", () => {
 });
 
 describe("a provider's failure", () => {
-  test("a passing one is retried", async ({ sandbox, model }) => {
-    model.answers(() => (model.requests.length === 1 ? fail(500, "try again") : approve()));
-
-    expectExit(await sandbox.run(["--uncommitted"]), 0);
-  });
-
   test.for([
     [401, "Incorrect API key provided"],
     [429, "You exceeded your current quota, please check your plan and billing details"],

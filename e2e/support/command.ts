@@ -15,6 +15,8 @@ export interface RunOptions {
   cwd?: string;
   /** Which of the package's binaries to run; `pi-review` by default. */
   binary?: "pi-review" | "pi-reviewer";
+  /** A program that runs the command, such as `prlimit` with its flags. */
+  under?: [string, ...string[]];
   /** Runs under a pseudo-terminal, by util-linux's `script`. All output is then in `stdout`. */
   terminal?: { columns: number; rows: number };
 }
@@ -77,8 +79,9 @@ export function startCli(args: string[], options: RunOptions): Running {
   return { child, output, waitFor, ended };
 }
 
-function commandLine(args: string[], { binary, terminal }: RunOptions): [string, ...string[]] {
-  const program = locate(binary);
+function commandLine(args: string[], options: RunOptions): [string, ...string[]] {
+  const { binary, terminal, under } = options;
+  const program: [string, ...string[]] = under ? [...under, ...locate(binary)] : locate(binary);
   if (!terminal) return [...program, ...args];
 
   const size = `stty cols ${terminal.columns} rows ${terminal.rows}`;

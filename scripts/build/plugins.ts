@@ -9,9 +9,12 @@ import { inProject, projectRoot } from "../project.ts";
 export const lazyBuiltins: Plugin = {
   name: "lazy-builtins",
   setup(build): void {
-    build.onResolve({ filter: /./ }, ({ path }) =>
-      isBuiltin(path) ? { path, namespace: "builtin" } : undefined,
-    );
+    build.onResolve({ filter: /./ }, ({ kind, path }) => {
+      if (!isBuiltin(path)) return undefined;
+
+      // A chunk made of the stand-in would have no named exports.
+      return kind === "dynamic-import" ? { path, external: true } : { path, namespace: "builtin" };
+    });
     build.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
       contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
     }));

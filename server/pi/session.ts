@@ -7,6 +7,7 @@ import { toolChoiceFor } from "./forced-call.ts";
 import { isolatedSession } from "./isolation.ts";
 import type { PiModel } from "./models.ts";
 import { type Payload, type SharedOpening, shareOpening } from "./prompt-cache.ts";
+import { patientFetch } from "./retry-after.ts";
 import type { PiRuntime } from "./runtime.ts";
 import type { SavedSession } from "./saved-session.ts";
 import { partsOf, type SessionEvent, toLoggedEvent, toSessionEvent } from "./session-events.ts";
@@ -187,13 +188,15 @@ export class ModelSession {
       return reason ? { block: true, reason } : beforeToolCall?.(call, signal);
     };
 
-    agent.streamFunction = (model, context, options) => {
+    const fetch = patientFetch(this.#options.model);
+    agent.streamFunction = (model, context, given) => {
+      const options = { ...given, fetch };
       const tool = this.#prompt?.onlyTool;
       if (!tool) return streamFunction(model, context, options);
 
       // Pi's neutral type admits only "auto" and "none", but each API takes its native shape.
       const toolChoice = this.#forcing ? (toolChoiceFor(model, tool) as "auto") : undefined;
-      const maxTokens = options?.maxTokens ?? model.maxTokens;
+      const maxTokens = options.maxTokens ?? model.maxTokens;
       onEvent({ type: "request", parts: partsOf(context.messages), toolChoice, maxTokens });
       if (!this.#forcing) return streamFunction(model, context, options);
 

@@ -1,11 +1,6 @@
 import { MIGRATIONS_DIRECTORY } from "#server/config/installation.ts";
 import type { History } from "#server/history/history.ts";
 
-/** Loads the driver while the worker starts, so that it is no rival to the first request. */
-export function preloadHistory(): void {
-  import("#server/history/open.ts").catch(() => {});
-}
-
 /** Opens the history at first use, and tries again after a failure. Its driver is slow to load. */
 export function lazyHistory(dataDirectory: string): () => Promise<History> {
   let opening: Promise<History> | undefined;

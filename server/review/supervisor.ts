@@ -11,7 +11,6 @@ import { formatDuration } from "#server/schema/wording.ts";
 import { type Concern, LATE_INPUT } from "./concerns.ts";
 import { Feed } from "./feed.ts";
 import { forceEnding, type Halt, numberEvent } from "./forced-ending.ts";
-import { preloadHistory } from "./history-access.ts";
 import type { Command, Notice, ReviewLink, WorkerMessage } from "./messages.ts";
 import { requestedTarget } from "./opening.ts";
 import { recallFor } from "./recollection.ts";
@@ -68,9 +67,11 @@ export class Supervisor implements ReviewLink {
     this.#worker = takeWorker(env);
     this.#worker.listen((message) => this.#hear(message));
     this.#worker.send({ type: "start", ...order });
-    if (request.history) preloadHistory();
     this.#watch(START_LIMIT_MS, "start");
     this.done = this.#supervise();
+
+    // Opened while the worker loads, history holds the review before its first request is sent.
+    if (request.history) options.history().catch(() => {});
   }
 
   get request(): ReviewRequest {

@@ -9,6 +9,10 @@ import { clip, oneLine } from "#server/schema/wording.ts";
 const TEXT_INTERVAL_MS = 40;
 const LONGEST_SUMMARY = 200;
 
+/** A model that rambles on would otherwise fill the terminal, the pages and history. */
+const MAX_SHOWN_CHARACTERS = 500_000;
+const CUT_NOTICE = "\n[The rest of this reviewer's text is not shown.]\n";
+
 /** Whole characters, and few enough that the event stream's limit on strings never cuts them. */
 const TEXT_PIECES = /.{1,256}/gsu;
 
@@ -23,6 +27,7 @@ export class Progress {
   readonly #redactor = new StreamRedactor();
   readonly #summaries = new Map<string, string | undefined>();
   #turn = 0;
+  #room = MAX_SHOWN_CHARACTERS;
   #text = "";
   #timer?: NodeJS.Timeout;
 
@@ -35,9 +40,11 @@ export class Progress {
     const reviewerId = this.#reviewerId;
 
     if (event.type === "streamed") {
-      if (event.kind !== "text_delta") return;
+      if (event.kind !== "text_delta" || this.#room < 0) return;
 
-      this.#text += this.#redactor.push(event.text);
+      this.#text += this.#redactor.push(event.text.slice(0, this.#room));
+      this.#room -= event.text.length;
+      if (this.#room < 0) this.#text += this.#redactor.flush() + CUT_NOTICE;
       this.#timer ??= setTimeout(() => this.#sendText(), TEXT_INTERVAL_MS);
       return;
     }

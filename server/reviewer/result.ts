@@ -16,6 +16,9 @@ const STATUS_OF_VERDICT: Record<Verdict, Status> = {
 /** A provider may answer with a whole web page. */
 const LONGEST_CAUSE = 500;
 
+/** Far more than a person reads. Every report, page and row would repeat a longer text. */
+const LONGEST_TEXT = 200_000;
+
 export function submittedResult(submission: AcceptedSubmission): ReviewerResult {
   const findings = submission.findings.map(toFinding);
   const actionableCount = findings.filter(({ actionable }) => actionable).length;
@@ -25,10 +28,10 @@ export function submittedResult(submission: AcceptedSubmission): ReviewerResult 
     verdict: submission.verdict,
     verdictSource: "parsed",
     status: status === "clean" && actionableCount > 0 ? "has_findings" : status,
-    summary: redact(submission.summary),
+    summary: keep(submission.summary),
     confidence: submission.confidence,
-    risks: submission.risks?.map(redact),
-    questions: submission.questions?.map(redact),
+    risks: submission.risks?.map(keep),
+    questions: submission.questions?.map(keep),
     findings,
     actionableCount,
   };
@@ -54,6 +57,10 @@ export function presentCause(cause: string): string {
   return clip(redact(oneLine(cause)), LONGEST_CAUSE);
 }
 
+function keep(text: string): string {
+  return clip(redact(text), LONGEST_TEXT);
+}
+
 function emptyResult(
   verdict: Verdict,
   verdictSource: ReviewerResult["verdictSource"],
@@ -70,8 +77,8 @@ function emptyResult(
 }
 
 function toFinding(submitted: LocatedFinding, index: number): Finding {
-  const evidence = redact(submitted.evidence);
-  const impact = submitted.impact && redact(submitted.impact);
+  const evidence = keep(submitted.evidence);
+  const impact = submitted.impact && keep(submitted.impact);
 
   return {
     id: `F${index + 1}`,
@@ -84,11 +91,11 @@ function toFinding(submitted: LocatedFinding, index: number): Finding {
     location: locationOf(submitted),
     unlocated: submitted.unlocated,
     outsideChange: submitted.outsideChange,
-    quote: submitted.quote && redact(submitted.quote),
+    quote: submitted.quote && keep(submitted.quote),
     evidence,
     impact,
     details: impact ? `Evidence: ${evidence}\n\nImpact: ${impact}` : `Evidence: ${evidence}`,
-    recommendation: submitted.recommendation && redact(submitted.recommendation),
+    recommendation: submitted.recommendation && keep(submitted.recommendation),
   };
 }
 

@@ -6,7 +6,9 @@ export const MIB = 1024 * 1024;
 export const SMALL_FILE_BYTES = MIB;
 export const MAX_TEXT_BYTES = 64 * MIB;
 /** The text that reviewers are given, in all its parts. */
-export const MAX_REVIEWED_BYTES = 16 * MIB;
+const MAX_REVIEWED_BYTES = 16 * MIB;
+/** What a line's number adds to it. */
+const LEAST_MARGIN = 2;
 export const MAX_IMAGE_BYTES = 20 * MIB;
 export const MAX_CHANGED_FILES = 20_000;
 
@@ -31,6 +33,26 @@ export function checkTextSize(files: SizedFile[]): void {
     `Narrow it with @paths or --exclude. The largest file is ${JSON.stringify(largest.path)}, ` +
       `at ${formatSize(largest.size)}.`,
   );
+}
+
+export function checkReviewedSize(bytes: number): void {
+  if (bytes <= MAX_REVIEWED_BYTES) return;
+
+  throw new RefusalError(
+    `the target is too large: ${formatSize(bytes)} to review, and the limit is ${formatSize(MAX_REVIEWED_BYTES)}.`,
+    NARROWING_ADVICE,
+  );
+}
+
+/** Refuses such texts before they are split into numbered lines, which takes many times their size. */
+export function checkListedSize(texts: string[]): void {
+  let bytes = 0;
+  for (const text of texts) {
+    bytes += Buffer.byteLength(text);
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1))
+      bytes += LEAST_MARGIN;
+  }
+  checkReviewedSize(bytes);
 }
 
 export function checkFileCount(count: number): void {

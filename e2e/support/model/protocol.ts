@@ -24,5 +24,5 @@ export type Content = string | { text?: string }[] | null | undefined;
 
 export function textOf(content: Content): string {
   if (typeof content === "string") return content;
-  return (content ?? []).flatMap(({ text }) => text ?? []).join("\n");
+  return (content ?? []).flatMap(({ text }) => text ?? []).join("");
 }

@@ -29,6 +29,7 @@ export interface ModelRequest extends Conversation {
 
 export interface ToolCall {
   name: string;
+  /** A string is sent as it is, whether or not it is JSON. */
   args: unknown;
 }
 
@@ -51,10 +52,12 @@ export interface Reply {
   responseModel?: string;
   /** Pauses the stream after its text, for so many milliseconds or until the promise resolves. */
   hold?: number | Promise<unknown>;
+  /** Sends the calls before the hold or the cut, so that only the reply's ending is missing. */
+  midCall?: true;
   /** Drops the connection after the text and any hold. */
   cut?: true;
   /** An HTTP error in place of a stream. */
-  error?: { status: number; message: string };
+  error?: { status: number; message: string; headers?: Record<string, string> };
 }
 
 /** To delay even the response's headers, await before returning. */

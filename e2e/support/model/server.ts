@@ -53,10 +53,13 @@ export async function startModelServer(): Promise<ModelServer> {
       await reply.pace?.(JSON.stringify(events));
       await send(response, events);
     }
+    const ending = protocol.ending(answer);
+    if (reply.midCall) await send(response, ending.splice(0, lastCallEvent(ending) + 1));
+
     await (typeof reply.hold === "number" ? sleep(reply.hold) : reply.hold);
     if (reply.cut) return void response.destroy();
 
-    await send(response, protocol.ending(answer));
+    await send(response, ending);
     response.end();
   }
 
@@ -112,7 +115,7 @@ function toAnswer(id: string, request: ModelRequest, reply: Reply): Answer {
     calls: (reply.calls ?? []).map(({ name, args }, index) => ({
       id: `${id}_call${index}`,
       name,
-      json: JSON.stringify(args),
+      json: typeof args === "string" ? args : JSON.stringify(args),
     })),
     usage: { ...DEFAULT_USAGE, ...reply.usage },
   };
@@ -128,7 +131,13 @@ function send(response: ServerResponse, events: WireEvent[]): Promise<unknown> {
   return new Promise((resolve) => response.write(frames.join(""), resolve));
 }
 
-function refuse(response: ServerResponse, { status, message }: NonNullable<Reply["error"]>): void {
-  response.writeHead(status, { "content-type": "application/json" });
+function lastCallEvent(events: WireEvent[]): number {
+  const isArguments = /"function":|input_json_delta|arguments\.delta/;
+  return events.findLastIndex((event) => isArguments.test(JSON.stringify(event)));
+}
+
+function refuse(response: ServerResponse, error: NonNullable<Reply["error"]>): void {
+  const { status, message, headers } = error;
+  response.writeHead(status, { "content-type": "application/json", ...headers });
   response.end(JSON.stringify({ type: "error", error: { type: "scripted_error", message } }));
 }

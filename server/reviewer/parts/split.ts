@@ -10,7 +10,7 @@ import {
 import { RefusalError } from "#server/schema/refusal-error.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
 import type { CoverageEntry, FileChange, Material } from "#server/schema/target.ts";
-import { formatSize, MAX_REVIEWED_BYTES, NARROWING_ADVICE } from "#server/target/limits.ts";
+import { checkListedSize, checkReviewedSize, NARROWING_ADVICE } from "#server/target/limits.ts";
 import type { Target } from "#server/target/target.ts";
 import { cutChange, cutDocument, cutPiped, type Piece } from "./pieces.ts";
 
@@ -29,8 +29,9 @@ export function briefInParts(
   target: Target,
   models: PiModel[],
 ): { briefings: Briefing[]; coverage: CoverageEntry[] } {
+  checkListedSize(target.material.documents.map(({ text }) => text));
   const whole = writeBriefing(request, target);
-  assertWithinLimit(whole);
+  checkReviewedSize(Buffer.byteLength(whole.task));
 
   const room = Math.min(...models.map(roomIn));
   const bare = writeBriefing(request, { ...target, material: { changes: [], documents: [] } });
@@ -141,16 +142,6 @@ function markParts(coverage: CoverageEntry[], parts: Part[]): CoverageEntry[] {
     const numbers = byPath.get(entry.path)?.map(({ number }) => number);
     return numbers ? { ...entry, parts: [...new Set(numbers)] } : entry;
   });
-}
-
-function assertWithinLimit({ task }: Briefing): void {
-  const bytes = Buffer.byteLength(task);
-  if (bytes <= MAX_REVIEWED_BYTES) return;
-
-  throw new RefusalError(
-    `the target is too large: ${formatSize(bytes)} to review, and the limit is ${formatSize(MAX_REVIEWED_BYTES)}.`,
-    NARROWING_ADVICE,
-  );
 }
 
 function isTest(path: string): boolean {

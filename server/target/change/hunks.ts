@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import type { Hunk } from "#server/schema/target.ts";
 import { gitFailure } from "#server/target/git/git.ts";
 import type { Shadow } from "#server/target/git/shadow.ts";
-import { FILE_CONCURRENCY } from "#server/target/limits.ts";
+import { checkListedSize, FILE_CONCURRENCY } from "#server/target/limits.ts";
 
 const FILE_HEADER = /^diff --git a\/before\/(\d+) /;
 const HUNK_HEADER = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@ ?(.*)$/s;
@@ -23,8 +23,11 @@ export async function diffTexts(pairs: TextPair[], shadow: Shadow): Promise<Hunk
   const edited = [...pairs.entries()].filter(
     ([, { before, after }]) => before !== "" && after !== "" && before !== after,
   );
-  const hunks = edited.length > 0 ? parsePatch(await runDiff(edited, shadow)) : new Map();
+  const patch = edited.length > 0 ? await runDiff(edited, shadow) : "";
+  const whole = pairs.map(({ before, after }) => (before && after ? "" : before + after));
+  checkListedSize([patch, ...whole]);
 
+  const hunks = parsePatch(patch);
   return pairs.map((pair, index) => hunks.get(index) ?? wholeFileHunks(pair));
 }
 
