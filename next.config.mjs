@@ -6,6 +6,8 @@ export default {
   // `tsc` checks the whole project, not only the pages.
   typescript: { ignoreBuildErrors: true },
   images: { unoptimized: true },
+  // A page that nobody opens need not be in memory.
+  experimental: { preloadEntriesOnStart: false },
   agentRules: false,
   // A lock file in a parent directory would otherwise be taken for the project's root.
   turbopack: { root: import.meta.dirname },

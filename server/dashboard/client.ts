@@ -17,6 +17,9 @@ export interface Admission extends Welcome {
   channel: Channel<FromServer, FromCli>;
 }
 
+/** The server mostly waits. V8's optimising compilers and their heap would add half to its memory. */
+const SMALL_FOOTPRINT = ["--optimize-for-size", "--no-opt", "--no-maglev"];
+
 const ANSWER_LIMIT_MS = 5000;
 
 /** The first request also waits for Next to load, which a busy machine makes slow. */
@@ -103,6 +106,7 @@ async function launchAndGreet(
 ): Promise<Admission> {
   const server = forkOwn(DASHBOARD_FILE, [dataDirectory], {
     cwd: PACKAGE_DIRECTORY,
+    execArgv: SMALL_FOOTPRINT,
     detached: true,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });

@@ -68,14 +68,16 @@ export function matchFindings(
 /** What an adjudicator must see: each group that may match another, and would gain a reviewer. */
 export function doubtfulFindings(findings: readonly SourceFinding[]): SourceFinding[] {
   const groups = matchFindings(findings);
-  const mayMatch = (one: Group, other: Group): boolean =>
-    one.some((a) => other.some((b) => isDoubtful(a, b)));
+  const groupOf = new Map(groups.flatMap((group) => group.map((source) => [source, group])));
+  const onPath = Map.groupBy(findings, ({ finding }) => pathKey(finding));
 
-  return groups
-    .filter((one) =>
-      groups.some((other) => one !== other && addsReviewer(one, other) && mayMatch(one, other)),
-    )
-    .flat();
+  const mayMatch = (source: SourceFinding, own: Group): boolean =>
+    (onPath.get(pathKey(source.finding)) ?? []).some((other) => {
+      const group = groupOf.get(other) ?? own;
+      return group !== own && addsReviewer(own, group) && isDoubtful(source, other);
+    });
+
+  return groups.filter((group) => group.some((source) => mayMatch(source, group))).flat();
 }
 
 /** Strongest first. Ties go by what the findings say, never by who said it. */
@@ -85,11 +87,18 @@ function clearPairs(findings: readonly SourceFinding[]): string[][] {
     .sort((a, b) => Number(a.text > b.text) - Number(a.text < b.text))
     .map(({ source }) => source);
 
+  // Only a finding with no path can match one in another file.
+  const onPath = Map.groupBy(ordered.entries(), ([, { finding }]) => pathKey(finding));
+  const rivalsOf = ({ finding }: SourceFinding): [number, SourceFinding][] =>
+    pathKey(finding)
+      ? [pathKey(finding), ""].flatMap((key) => onPath.get(key) ?? []).sort(([a], [b]) => a - b)
+      : [...ordered.entries()];
+
   return ordered
     .flatMap((one, index) =>
-      ordered
-        .slice(0, index)
-        .map((other) => ({ ids: [one.id, other.id], link: linkBetween(one, other) }))
+      rivalsOf(one)
+        .filter(([position]) => position < index)
+        .map(([, other]) => ({ ids: [one.id, other.id], link: linkBetween(one, other) }))
         .filter(({ link }) => link >= CLEAR_LINK),
     )
     .sort((a, b) => b.link - a.link)
@@ -119,7 +128,7 @@ function linkBetween(one: SourceFinding, other: SourceFinding): number {
 
 function isDoubtful(one: SourceFinding, other: SourceFinding): boolean {
   const [a, b] = [one.finding, other.finding];
-  if (one.reviewerId === other.reviewerId || pathKey(a) !== pathKey(b)) return false;
+  if (one.reviewerId === other.reviewerId) return false;
 
   return distanceOf(a, b) !== "far" || textLikeness(a, b) >= FAINT_LIKENESS;
 }

@@ -2,7 +2,7 @@ import type { Material } from "#server/schema/target.ts";
 import { isCredentialPath } from "#server/target/credentials.ts";
 import type { Workspace } from "#server/target/workspace.ts";
 import { type Boundary, confine } from "./confinement.ts";
-import { readDiskText, readEntryText } from "./file-text.ts";
+import { createEntryReader, readDiskText } from "./file-text.ts";
 import { findPlace, type Sources } from "./finder.ts";
 import type { FrozenCheckout } from "./frozen-checkout.ts";
 import { createFrozenGit } from "./frozen-git.ts";
@@ -18,6 +18,7 @@ export function createWorkspace(
   const documents = new Map(material.documents.map(({ path, text }) => [path, text]));
   const changes = new Map(material.changes.map((change) => [change.path, change]));
   const sources: Sources = { boundary, documents, checkout };
+  const readEntryText = createEntryReader();
   const findAreas = createAreaFinder(sources);
 
   /** A backslash is a separator, unless one of the target's files really has it in its name. */

@@ -1,13 +1,36 @@
 import { readFile } from "node:fs/promises";
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import { decodeText, isBinary, SAMPLE_BYTES, sampleFile } from "#server/target/content.ts";
 import { measureBlobs, readBlobText, sampleBlob } from "#server/target/git/blobs.ts";
 import type { Git } from "#server/target/git/git.ts";
 import type { TreeEntry } from "#server/target/git/tree.ts";
-import { formatSize, MAX_TEXT_BYTES, SMALL_FILE_BYTES } from "#server/target/limits.ts";
+import { formatSize, MAX_TEXT_BYTES, MIB, SMALL_FILE_BYTES } from "#server/target/limits.ts";
 import { NotShownError } from "./not-shown-error.ts";
 
+const KEPT_CHARACTERS = 16 * MIB;
+const READING_PROCESSES = 4;
+
 /** `reviewed` says that the file is in the material, and so is text whatever it looks like. */
-export async function readEntryText(
+type EntryReader = (git: Git, entry: TreeEntry, reviewed: boolean) => Promise<string>;
+
+/** Each read starts git twice, and reviewers and their findings come back to the same few files. */
+export function createEntryReader(): EntryReader {
+  const inTurn = pLimit(READING_PROCESSES);
+  const texts = new LRUCache<string, string, Parameters<EntryReader>>({
+    maxSize: KEPT_CHARACTERS,
+    sizeCalculation: (text) => text.length + 1,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => inTurn(readEntryText, ...context),
+  });
+
+  return (...context) => {
+    const [, { oid, path }, reviewed] = context;
+    return texts.forceFetch(`${oid} ${reviewed} ${path}`, { context });
+  };
+}
+
+async function readEntryText(
   git: Git,
   { path, oid }: TreeEntry,
   reviewed: boolean,
