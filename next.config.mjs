@@ -1,5 +1,7 @@
 /** @type {import("next").NextConfig} */
 export default {
+  // Only for its trace of the files of Next that the server needs; see scripts/build/next-runtime.ts.
+  output: "standalone",
   poweredByHeader: false,
   // Compression gains nothing on loopback, and would hold back server-sent events.
   compress: false,

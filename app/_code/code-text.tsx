@@ -4,7 +4,7 @@ import { cutPieces, findEdit, type Piece } from "./pieces.ts";
 import type { Token } from "./tokenize.ts";
 
 /** Laying out a minified file's one line would stall the page. */
-export const LONGEST_UNFOLDED = 2000;
+const LONGEST_UNFOLDED = 2000;
 
 export function CodeText({ line, tokens }: { line: Line; tokens?: Token[] }): ReactNode {
   const [isUnfolded, setUnfolded] = useState(false);

@@ -32,7 +32,7 @@ export function wantsSession(flags: InvocationFlags): boolean {
 }
 
 /** The first flag given that asks for a saved session, as it is typed. */
-export function sessionFlagOf(flags: InvocationFlags): string | undefined {
+function sessionFlagOf(flags: InvocationFlags): string | undefined {
   const flag = SESSION_FLAGS.find((name) => flags[name] !== undefined);
   return flag && spell(flag);
 }

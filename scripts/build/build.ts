@@ -1,9 +1,9 @@
-import { existsSync, readdirSync } from "node:fs";
 import { saveSnapshot } from "#server/config/snapshot.ts";
 import { inProject, projectRoot } from "../project.ts";
 import { runNode, runPackageBinary } from "../run.ts";
 import { announce } from "../task.ts";
 import { fingerprintSources } from "./fingerprint.ts";
+import { keepNextRuntime } from "./next-runtime.ts";
 import { forgetBuild, isBuilt, recordBuild } from "./stamp.ts";
 
 export async function buildIfStale(): Promise<void> {
@@ -18,7 +18,7 @@ export async function build(): Promise<void> {
 
   announce("building the dashboard");
   await runPackageBinary("next", "next", ["build"]);
-  refuseLinkedExternals();
+  keepNextRuntime();
 
   // In a child, since this process may have started before esbuild was installed.
   announce("bundling the command");
@@ -28,15 +28,4 @@ export async function build(): Promise<void> {
   await runPackageBinary("typescript", "tsc", ["--project", "scripts/build/tsconfig.library.json"]);
   saveSnapshot(projectRoot);
   recordBuild(fingerprint);
-}
-
-/** Next reaches unbundled packages through symlinks, which `npm pack` silently drops. */
-function refuseLinkedExternals(): void {
-  const links = inProject(".next/node_modules");
-  if (!existsSync(links)) return;
-
-  throw new Error(
-    `the dashboard imports ${readdirSync(links).join(", ")}, which an installed copy ` +
-      "could not load.\nKeep that import out of app/, and reach it through the dashboard's host.",
-  );
 }

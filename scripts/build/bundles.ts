@@ -23,7 +23,7 @@ const ENTRIES: Record<string, string> = {
 };
 
 /** Native code, packages that read files beside themselves, and those we must share with Pi. */
-const EXTERNAL = ["@earendil-works/*", "@vscode/ripgrep", "libsql", "next", "undici"];
+const EXTERNAL = ["@earendil-works/*", "@vscode/ripgrep", "libsql", "undici"];
 
 /** The guard's PowerShell parser, which looks for these beside its own code. */
 const WEB_ASSEMBLY = [

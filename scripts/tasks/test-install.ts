@@ -1,7 +1,7 @@
 // Installs the working tree globally by each route, in a temporary folder, and tests the result:
 // npm run test:install [-- tarball | git]
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -42,6 +42,8 @@ async function testRoute(name: string, route: Route): Promise<void> {
     // The installed copy must need nothing from where it was built.
     rmSync(sources, { recursive: true });
 
+    announce(`installed size: ${Math.round(bytesBeneath(prefix) / 1e6)} MB`);
+
     const binary = process.platform === "win32" ? "pi-review.cmd" : "bin/pi-review";
     await runPackageBinary("vitest", "vitest", ["run", "--project=install"], {
       env: { PI_REVIEW_BIN: join(prefix, binary) },
@@ -50,6 +52,12 @@ async function testRoute(name: string, route: Route): Promise<void> {
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+function bytesBeneath(folder: string): number {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .reduce((sum, { parentPath, name }) => sum + statSync(join(parentPath, name)).size, 0);
 }
 
 /** What a fresh clone would hold if everything were committed now. */

@@ -1,4 +1,6 @@
-import { flushCompileCache } from "node:module";
+import { createRequire, flushCompileCache } from "node:module";
+import { join } from "node:path";
+import type createNext from "next";
 import { DASHBOARD_SERVICE, type DashboardService } from "#server/api/dashboard-service.ts";
 import { PACKAGE_DIRECTORY } from "#server/config/installation.ts";
 import type { Handler } from "./front-door.ts";
@@ -7,7 +9,7 @@ import type { Handler } from "./front-door.ts";
 export async function loadPages(service: DashboardService, port: number): Promise<Handler> {
   Reflect.set(globalThis, DASHBOARD_SERVICE, service);
 
-  const { default: next } = await import("next");
+  const next = loadNext();
   const app = next({
     dev: false,
     dir: PACKAGE_DIRECTORY,
@@ -21,4 +23,13 @@ export async function loadPages(service: DashboardService, port: number): Promis
 
   // Node writes the cache only at a clean exit, and Next loads each page when it is first asked for.
   return (request, response) => handle(request, response).finally(flushCompileCache);
+}
+
+/** The build keeps only the part of Next that serves pages, and that part cannot read a config file. */
+function loadNext(): typeof createNext {
+  const requireBuilt = createRequire(join(PACKAGE_DIRECTORY, ".next", "package.json"));
+  const { config } = requireBuilt("./required-server-files.json");
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
+
+  return requireBuilt("next");
 }

@@ -83,7 +83,6 @@ export const sourceFindingSchema = z.object({
 
 export type Location = z.infer<typeof locationSchema>;
 export type Verification = z.infer<typeof verificationSchema>;
-export type Dismissal = z.infer<typeof dismissalSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Cluster = z.infer<typeof clusterSchema>;
 export type SourceFinding = z.infer<typeof sourceFindingSchema>;

@@ -10,7 +10,7 @@ const MAX_REVIEWED_BYTES = 16 * MIB;
 /** What a line's number adds to it. */
 const LEAST_MARGIN = 2;
 export const MAX_IMAGE_BYTES = 20 * MIB;
-export const MAX_CHANGED_FILES = 20_000;
+const MAX_CHANGED_FILES = 20_000;
 
 /** How many files are open at once. */
 export const FILE_CONCURRENCY = 16;

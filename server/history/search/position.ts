@@ -7,7 +7,7 @@ import type { Queries } from "#db/client.ts";
 const PER_MILLISECOND = 1024;
 
 /** In the year 2248. Later positions would not be exact in JavaScript. */
-export const LATEST_START = Math.floor(Number.MAX_SAFE_INTEGER / PER_MILLISECOND) - 1;
+const LATEST_START = Math.floor(Number.MAX_SAFE_INTEGER / PER_MILLISECOND) - 1;
 
 export function firstPositionAt(time: number): number {
   return Math.min(Math.max(time, 0), LATEST_START + 1) * PER_MILLISECOND;

@@ -9,7 +9,7 @@ import type { DiskFile } from "./disk-files.ts";
 import { findConvertedFiles, hasCrlf, withLineFeeds } from "./line-endings.ts";
 
 /** Stands in the snapshot for a file that was too large to copy. */
-export const PLACEHOLDER = "[pi-review: this file was too large to keep in the snapshot]\n";
+const PLACEHOLDER = "[pi-review: this file was too large to keep in the snapshot]\n";
 
 /**
  * Stores files as blobs, and gives their ids by path. A file that has just vanished has none.

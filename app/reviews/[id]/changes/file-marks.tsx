@@ -18,7 +18,7 @@ import type { Look } from "#app/_components/state.tsx";
 import { countOf } from "#server/schema/wording.ts";
 import type { ShownFile } from "./shown-files.ts";
 
-export const FILE_LOOKS = {
+const FILE_LOOKS = {
   added: { word: "Added", icon: SquarePlus, tone: "tone-good" },
   modified: { word: "Modified", icon: SquareDot, tone: "tone-muted" },
   deleted: { word: "Deleted", icon: SquareMinus, tone: "tone-bad" },

@@ -28,8 +28,8 @@ export interface Filter {
 }
 
 // No stored path begins with `./`.
-export const GENERAL = "./general";
-export const PIPED = "./piped";
+const GENERAL = "./general";
+const PIPED = "./piped";
 
 const collator = new Intl.Collator("en", { numeric: true });
 
