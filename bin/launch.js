@@ -28,6 +28,9 @@ export function launch({ name, bundle, failureCode }) {
     return;
   }
 
+  // Windows would otherwise run a `git.exe` that it finds in the reviewed checkout.
+  if (process.platform === "win32") process.env.NoDefaultCurrentDirectoryInExePath = "1";
+
   process.getBuiltinModule("node:module").enableCompileCache();
   process.once("beforeExit", reportStall);
   import(`../dist/${bundle}`).then(() => process.off("beforeExit", reportStall), reportCrash);

@@ -15,5 +15,10 @@ export function forkOwn(file: string, args: string[], options: ForkOptions): Chi
   const NODE_COMPILE_CACHE = isApart ? usual : join(usual, "snapshot");
 
   const execArgv = [...(options.execArgv ?? []), ...snapshot];
-  return fork(file, args, { ...options, execArgv, env: { ...env, NODE_COMPILE_CACHE } });
+  return fork(file, args, {
+    ...options,
+    execArgv,
+    windowsHide: true,
+    env: { ...env, NODE_COMPILE_CACHE },
+  });
 }

@@ -65,7 +65,7 @@ export class Git {
       const child = execFile(
         "git",
         words,
-        { ...options, encoding: "buffer" },
+        { ...options, encoding: "buffer", windowsHide: true },
         (error, stdout, stderr) => resolve({ error, stdout, stderr }),
       );
       // Git may end without reading it.

@@ -1,0 +1,58 @@
+// `stored` holds a database of each released schema, as the product wrote it, and beside it all that
+// history gave back from it then. Neither is ever changed: a migration has to fit them.
+
+import { copyFileSync, globSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { storedReviewSchema } from "#server/schema/history.ts";
+import { historyFile } from "./file.ts";
+import type { History } from "./history.ts";
+import {
+  migrationsDirectory,
+  newReview,
+  openTestHistory,
+  temporaryDirectory,
+} from "./review.fixture.ts";
+
+const STORED = join(import.meta.dirname, "stored");
+const DATABASES = globSync("*.db", { cwd: STORED });
+
+async function readAll(history: History) {
+  const entries = await history.list({ limit: 100 });
+  const reviews = await Promise.all(
+    entries.map(async ({ id }) => ({
+      review: storedReviewSchema.parse(await history.get(id)),
+      material: await history.material(id),
+      events: await history.events(id),
+      triage: await history.triage(id),
+    })),
+  );
+  const oldest = reviews.at(-1)?.review ?? newReview();
+
+  return {
+    entries,
+    reviews,
+    found: await history.ids({ search: "gateway 分" }),
+    memory: (await history.recall(oldest)).findings,
+    facets: await history.facets(),
+    decisions: await history.decisions({ limit: 50 }),
+  };
+}
+
+test.each(DATABASES)("%s opens whole, and takes a new review", async (name) => {
+  const directory = temporaryDirectory();
+  copyFileSync(join(STORED, name), historyFile(directory));
+  const history = await openTestHistory(directory);
+  const expected = JSON.parse(readFileSync(join(STORED, name.replace(".db", ".json")), "utf8"));
+
+  expect(await readAll(history)).toMatchObject(expected);
+  expect(await history.insights({})).toMatchObject({ total: { reviews: expected.entries.length } });
+
+  await history.begin(newReview());
+  expect(await history.size()).toBe(expected.entries.length + 1);
+});
+
+test("one of them has today's schema", () => {
+  const { length } = globSync("*.sql", { cwd: migrationsDirectory });
+  expect(DATABASES).toContain(`schema-${length}.db`);
+});
