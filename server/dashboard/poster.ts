@@ -3,7 +3,7 @@ import type { DashboardService } from "#server/api/dashboard-service.ts";
 import { preparePost, previewOf } from "#server/github/posting.ts";
 import { type Posting, publish } from "#server/github/publish.ts";
 import type { Posted, PostPreview } from "#server/schema/posting.ts";
-import { RefusalError } from "#server/schema/refusal-error.ts";
+import { openedReview } from "./opened-review.ts";
 
 type Service = Pick<DashboardService, "find" | "history">;
 
@@ -18,13 +18,8 @@ export function post(id: string, service: Service): Promise<Posted> {
   return oneAtATime(async () => publish(await prepare(id, service)));
 }
 
-async function prepare(id: string, { find, history }: Service): Promise<Posting> {
-  const lookup = await find(id);
-  if (lookup?.state !== "opened") {
-    throw new RefusalError("this review is no longer in history.", "Start a new review.");
-  }
-
-  const { review } = lookup;
-  const triage = review.request.history ? await (await history()).triage(id) : {};
+async function prepare(id: string, service: Service): Promise<Posting> {
+  const review = await openedReview(id, service);
+  const triage = review.request.history ? await (await service.history()).triage(id) : {};
   return preparePost({ review, triage, cwd: review.request.cwd, env: process.env });
 }

@@ -17,6 +17,7 @@ import { configurationUnder, requestUnder } from "#server/team/rules.ts";
 import { readCatalogue } from "./catalogue.ts";
 import { readFormSetup } from "./form-setup.ts";
 import type { Lifetime } from "./lifetime.ts";
+import { openedReview } from "./opened-review.ts";
 import { previewTarget, surveyTarget } from "./preview.ts";
 import type { Run, Runs } from "./runs.ts";
 
@@ -83,7 +84,7 @@ export class Starter implements StartService {
   }
 
   async thread(id: string): Promise<StoredReview[]> {
-    const review = await this.#find(id);
+    const review = await openedReview(id, this.#parts.service);
     const file = review.request.invocation?.session?.file;
     if (file === undefined) return [];
 
@@ -103,7 +104,7 @@ export class Starter implements StartService {
 
   async #planSequel(sequel: Sequel & { question?: string }): Promise<SequelPlan> {
     const { service } = this.#parts;
-    const review = await this.#find(sequel.id);
+    const review = await openedReview(sequel.id, service);
     if (review.request.demo && sequel.from === "again") return { request: demoRequest(tmpdir()) };
 
     const piped = async (): Promise<string | undefined> =>
@@ -117,13 +118,6 @@ export class Starter implements StartService {
     if ((await this.thread(id)).some(({ record }) => !record)) throw busySession();
 
     return words;
-  }
-
-  async #find(id: string): Promise<StoredReview> {
-    const lookup = await this.#parts.service.find(id);
-    if (lookup?.state === "opened") return lookup.review;
-
-    throw new RefusalError("this review is no longer in history.", "Start a new review.");
   }
 
   /** Holds the server, and any session, for as long as the review runs. */

@@ -8,10 +8,12 @@ export const TOKEN_ADVICE = "Set GITHUB_TOKEN or GH_TOKEN, or run `gh auth login
 /** GitHub asks for this pause when a secondary limit names none. */
 const LEAST_PAUSE_MS = 60_000;
 
+type ResponseHeaders = Record<string, string | number | undefined>;
+
 /** Octokit's error. It has no response if none came. */
 interface HttpError extends Error {
   status: number;
-  response?: { headers: Record<string, string | number | undefined> };
+  response?: { headers: ResponseHeaders };
 }
 
 /** The HTTP status with which GitHub turned a request down. */
@@ -43,8 +45,8 @@ export function isRateLimit(error: unknown): boolean {
   if (!isHttpError(error)) return false;
 
   const { status, message, response } = error;
-  const isSpent = `${response?.headers["x-ratelimit-remaining"]}` === "0";
-  const saysSo = isSpent || response?.headers["retry-after"] || /rate limit/i.test(message);
+  const headers = response?.headers ?? {};
+  const saysSo = isSpent(headers) || headers["retry-after"] || /rate limit/i.test(message);
   return status === 429 || (status === 403 && Boolean(saysSo));
 }
 
@@ -95,9 +97,14 @@ function explain(error: HttpError, github: GitHub, pullRequest: string): Refusal
   }
 }
 
-function pauseOf(headers: NonNullable<HttpError["response"]>["headers"]): number {
-  const isSpent = `${headers["x-ratelimit-remaining"]}` === "0";
-  const untilReset = isSpent ? Number(headers["x-ratelimit-reset"]) * 1000 - Date.now() : 0;
+function isSpent(headers: ResponseHeaders): boolean {
+  return `${headers["x-ratelimit-remaining"]}` === "0";
+}
+
+function pauseOf(headers: ResponseHeaders): number {
+  const untilReset = isSpent(headers)
+    ? Number(headers["x-ratelimit-reset"]) * 1000 - Date.now()
+    : 0;
   const pause = Number(headers["retry-after"]) * 1000 || untilReset;
 
   return pause > 0 ? pause : LEAST_PAUSE_MS;

@@ -3,6 +3,7 @@ import { Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTRPC } from "#app/_api/client.ts";
 import { Dialog } from "#app/_components/dialog.tsx";
+import { DialogActions } from "#app/_components/dialog-actions.tsx";
 import { Prose } from "#app/_components/prose.tsx";
 import { RefusalNote } from "#app/_start/refusal-note.tsx";
 import { outcomeOf } from "#app/_start/use-start.ts";
@@ -55,19 +56,13 @@ function Confirmation({ id, onClose }: { id: string; onClose(): void }): ReactNo
     <>
       <Preview preview={preview.data} />
       {refusal && <RefusalNote refusal={refusal} />}
-      <div className="flex justify-end gap-2 pt-1">
-        <button type="button" onClick={onClose} className="button">
-          Cancel
-        </button>
-        <button
-          type="button"
-          aria-disabled={posting.isPending}
-          onClick={() => posting.isPending || posting.mutate({ id })}
-          className="button button-primary aria-disabled:opacity-60"
-        >
-          {posting.isPending ? "Posting…" : action}
-        </button>
-      </div>
+      <DialogActions
+        isBusy={posting.isPending}
+        onConfirm={() => posting.mutate({ id })}
+        onCancel={onClose}
+      >
+        {posting.isPending ? "Posting…" : action}
+      </DialogActions>
     </>
   );
 }

@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useTRPC } from "#app/_api/client.ts";
 import { Dialog } from "#app/_components/dialog.tsx";
+import { DialogActions } from "#app/_components/dialog-actions.tsx";
 import { PreflightFacts } from "#app/_start/preflight-facts.tsx";
 import { RefusalNote } from "#app/_start/refusal-note.tsx";
 import { outcomeOf, useStart } from "#app/_start/use-start.ts";
@@ -69,20 +70,14 @@ function Confirmation(props: { from: Way; id: string; onClose(): void }): ReactN
     <>
       <PreflightFacts preflight={data} />
       {refusal && <RefusalNote refusal={refusal} />}
-      <div className="flex justify-end gap-2 pt-1">
-        <button type="button" onClick={onClose} className="button">
-          Cancel
-        </button>
-        <button
-          type="button"
-          ref={takeFocus}
-          aria-disabled={isBusy}
-          onClick={() => isBusy || start({ from, id })}
-          className="button button-primary aria-disabled:opacity-60"
-        >
-          {isBusy ? "Starting…" : "Start review"}
-        </button>
-      </div>
+      <DialogActions
+        isBusy={isBusy}
+        onConfirm={() => start({ from, id })}
+        onCancel={onClose}
+        confirmRef={takeFocus}
+      >
+        {isBusy ? "Starting…" : "Start review"}
+      </DialogActions>
     </>
   );
 }

@@ -10,6 +10,7 @@ import type { ReviewRecord } from "#server/schema/record.ts";
 import {
   failsGate,
   findingsOf,
+  gaveResult,
   type Listed,
   LOWEST_URGENT_PRIORITY,
   plainWords,
@@ -30,7 +31,7 @@ export function render(record: ReviewRecord): string {
   const results = findings.map((finding) => toResult(finding, fingerprints.get(finding) ?? ""));
 
   // Most viewers show only results, and an empty list would read as a pass.
-  const hasFinished = status === "clean" || status === "has_findings";
+  const hasFinished = gaveResult(record);
   const isExplained = status === "clean" || (hasFinished && findings.some(failsGate));
   const reason = message(demo ? DEMO_NOTICE : explain(record));
   if (!isExplained) {
