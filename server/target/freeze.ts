@@ -1,6 +1,6 @@
 import { lstat, realpath, stat } from "node:fs/promises";
 import { posix } from "node:path";
-import { isRefusalError, messageOf, RefusalError } from "#server/schema/refusal-error.ts";
+import { isRefusalError, RefusalError } from "#server/schema/refusal-error.ts";
 import type { GitChange, TargetRequest } from "#server/schema/request.ts";
 import type { CoverageEntry, Material, TargetSummary } from "#server/schema/target.ts";
 import { type Attachments, attachPaths } from "./attach.ts";
@@ -14,6 +14,7 @@ import { unlessMissing } from "./missing-file.ts";
 import { missingPath, type NamedPath, resolveNamedPaths } from "./named-paths.ts";
 import { displayPath, isAtOrBeneath, pathWithin } from "./paths.ts";
 import { readRules } from "./rules.ts";
+import { explainSystemError } from "./system-error.ts";
 import type { Target } from "./target.ts";
 import { createWorkspace } from "./workspace/create-workspace.ts";
 import { type FrozenCheckout, freezeCheckout } from "./workspace/frozen-checkout.ts";
@@ -202,15 +203,4 @@ function listPaths(paths: string[]): string {
   const listed = unique.slice(0, PATHS_IN_LABEL).join(", ").replace(/\s+/g, " ");
   const rest = unique.length - PATHS_IN_LABEL;
   return rest > 0 ? `${listed} and ${rest} more` : listed;
-}
-
-/** A file without read permission or a full disk is the user's to mend; other errors are bugs. */
-function explainSystemError(error: unknown): unknown {
-  if (!(error instanceof Error && "syscall" in error)) return error;
-
-  return new RefusalError(
-    `cannot read the target: ${messageOf(error).replace(/\s+/g, " ")}`,
-    "Check that file's permissions, and the free space in the temporary directory.",
-    "unreadable",
-  );
 }

@@ -3,6 +3,7 @@ import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { RefusalError } from "#server/schema/refusal-error.ts";
+import { explainSystemError } from "#server/target/system-error.ts";
 import { userEnvironment } from "./environment.ts";
 import { Git, type GitResult, gitFailure } from "./git.ts";
 
@@ -95,11 +96,11 @@ export async function findRepository(
 
   const [root = "", gitDirectory = "", common = "", objectFormat = "", shallow] = linesOf(layout);
   const refLines = linesOf(refs);
-  const commonDirectory = await realpath(resolve(cwd, common));
+  const commonDirectory = await realPathOf(resolve(cwd, common));
   const settings = parseSettings(linesOf(config, "\0"));
 
   return {
-    root: await realpath(root),
+    root: await realPathOf(root),
     gitDirectory,
     commonDirectory,
     id: createHash("sha256").update(commonDirectory).digest("hex").slice(0, 16),
@@ -141,6 +142,13 @@ async function findHead(
     branch: branch.exitCode === 0 ? shorten(linesOf(branch)[0]) : undefined,
     head: head.exitCode === 0 ? linesOf(head)[0] : undefined,
   };
+}
+
+/** The checkout may have been moved since git named it. */
+function realPathOf(path: string): Promise<string> {
+  return realpath(path).catch((error: unknown) => {
+    throw explainSystemError(error);
+  });
 }
 
 function linesOf({ exitCode, stdout, stderr }: GitResult, ending = "\n"): string[] {
