@@ -20,14 +20,14 @@ export class Recorder {
   #hasRow = false;
   #pending: ReviewEvent[] = [];
   #files: WholeFile[] = [];
-  #writing: Promise<void> = Promise.resolve();
+  #writing: Promise<void>;
   #timer?: NodeJS.Timeout;
   #failure?: string;
 
   constructor(history: () => Promise<History>, beginning: Beginning) {
     this.#history = history;
     this.#beginning = beginning;
-    this.#enqueue();
+    this.#writing = this.#write();
     this.begun = this.#writing.then(() => this.#failure);
   }
 
@@ -43,16 +43,17 @@ export class Recorder {
 
   /** Resolves to the cause if the review could not be stored whole. */
   async finish(): Promise<string | undefined> {
-    this.#enqueue();
+    clearTimeout(this.#timer);
     await this.#writing;
+    await this.#write();
 
     return this.#failure;
   }
 
+  /** The write ahead of this one may fail. Each further try could wait as long for a lock. */
   #enqueue(): void {
-    clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#writing = this.#writing.then(() => this.#write());
+    this.#writing = this.#writing.then(() => (this.#failure ? undefined : this.#write()));
   }
 
   async #write(): Promise<void> {

@@ -58,6 +58,7 @@ test("a read-only data folder costs no result", async ({ sandbox, model }) => {
   expectKeptButUnsaved(result, /EACCES/);
 });
 
+// It waits for the lock three times, 10 s each.
 test("a locked database is waited for, and then given up on", { tags: "extended" }, async ({
   sandbox,
   model,
