@@ -1,4 +1,5 @@
-import { globSync } from "node:fs";
+import { globSync, linkSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { MIB } from "#server/pipeline/target/limits.ts";
 import {
@@ -146,4 +147,16 @@ test("writes only the files that a command needs, and answers as git does", asyn
     expect((await shell(`git ${command}`)).trim()).toBe(repo.git(...command.split(" ")));
   }
   expect(globSync("scratch-*/mirror/**/u*.js", { cwd: repo.outside })).toEqual([]);
+});
+
+test("replaces HEAD in one step, since another tool may be starting git", async () => {
+  const repo = Sandbox.repository({ "a.js": "1\n" });
+  repo.commit({ "a.js": "2\n" });
+  repo.commit({ "a.js": "3\n" });
+  const shell = shellOf(await repo.freeze(commit("HEAD~1")));
+  const [head = ""] = globSync(join(repo.outside, "scratch-*/git/HEAD"));
+  linkSync(head, repo.path("../opened"));
+
+  expect((await shell("git show HEAD:a.js")).trim()).toBe("2");
+  expect(readFileSync(repo.path("../opened"), "utf8")).toBe("ref: refs/heads/main\n");
 });

@@ -1,5 +1,6 @@
 import { copyFile, mkdir, readdir, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { unlessMissing } from "#server/pipeline/target/fs-errors.ts";
 import { credentialAttributes } from "#server/secrets/credential-files.ts";
 import { isolatedEnvironment } from "./environment.ts";
@@ -91,6 +92,11 @@ export function withIndex(shadow: Shadow, name: string): Git {
 export async function withIndexCopy(shadow: Shadow, name: string): Promise<Git> {
   await unlessMissing(copyFile(join(shadow.directory, "index"), indexPath(shadow, name)));
   return withIndex(shadow, name);
+}
+
+/** In one step: a git command that starts while HEAD is empty finds no repository. */
+export async function detachHead({ directory }: Shadow, commit: string): Promise<void> {
+  await writeFileAtomic(join(directory, "HEAD"), `${commit}\n`, { fsync: false });
 }
 
 function indexPath(shadow: Shadow, name: string): string {

@@ -1,9 +1,9 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { isAbsolute, join, posix } from "node:path";
 import onetime from "onetime";
 import { decodeLosslessly } from "#server/pipeline/target/content.ts";
 import type { Git } from "#server/pipeline/target/git/git.ts";
-import { withIndexCopy } from "#server/pipeline/target/git/shadow.ts";
+import { detachHead, withIndexCopy } from "#server/pipeline/target/git/shadow.ts";
 import { readIndexTree, type TreeEntry } from "#server/pipeline/target/git/tree.ts";
 import { maskExcerpt } from "#server/pipeline/target/masking.ts";
 import { isInGitDirectory, pathWithin } from "#server/pipeline/target/paths.ts";
@@ -89,7 +89,7 @@ async function prepare(checkout: FrozenCheckout): Promise<Git> {
   const { shadow, commit, tree, mirror } = checkout;
   const [{ asWorkTree, add }, frozen] = await Promise.all([mirror(), tree()]);
   const git = (await withIndexCopy(shadow, "staged")).with(asWorkTree);
-  if (commit) await writeFile(join(shadow.directory, "HEAD"), `${commit}\n`);
+  if (commit) await detachHead(shadow, commit);
 
   const reviewed = commit ?? checkout.staged;
   if (reviewed) await git.bytes(["read-tree", reviewed]);
