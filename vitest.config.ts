@@ -17,7 +17,8 @@ export default defineConfig({
     },
   ],
   test: {
-    testTimeout: 60_000,
+    // Only there to end a test that hangs: on a busy machine, sound ones take up to a minute.
+    testTimeout: 150_000,
     hookTimeout: 60_000,
     // Most tests wait on child processes more than they compute, so several share a core.
     maxWorkers: 3,
@@ -42,7 +43,7 @@ export default defineConfig({
       // Needs Claude Code, Codex and no network, which `npm run test:hosts` provides.
       {
         extends: true,
-        test: { name: "hosts", include: ["e2e/hosts/**/*.test.ts"], testTimeout: 120_000 },
+        test: { name: "hosts", include: ["e2e/hosts/**/*.test.ts"] },
       },
       // Needs an installed copy in PI_REVIEW_BIN, which `npm run test:install` provides.
       {

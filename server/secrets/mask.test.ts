@@ -101,7 +101,8 @@ describe("a private key", () => {
   });
 
   test("leaves nothing but its markers", () => {
-    expect(masked(pem).replaceAll("[REDACTED:private-key]\n", "")).toBe(
+    // A line of the key may begin with a plus, which stays since it could be a patch's sign.
+    expect(masked(pem).replace(/\+*\[REDACTED:private-key\]\n/g, "")).toBe(
       `${lines[0]}\n${lines.at(-1)}\n`,
     );
   });
