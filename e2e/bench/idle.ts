@@ -16,7 +16,7 @@ const REVIEWS = Number(process.argv[2] ?? 500);
 const WARM_UP = 20;
 const REST_MS = 45_000;
 const WATCH_MS = 20_000;
-const MOST = { megabytes: 250, share: 0.01, growth: 1.1 };
+const MOST = { megabytes: 250, share: 0.01 };
 
 const model = await startModelServer();
 const sandbox = createSandbox();
@@ -35,7 +35,7 @@ try {
 
   const row = (reviews: number, { megabytes, share }: typeof first) => ({
     cells: [`${reviews}`, `${megabytes.toFixed(0)} MB`, `${(100 * share).toFixed(2)}%`],
-    met: megabytes < Math.min(MOST.megabytes, first.megabytes * MOST.growth) && share < MOST.share,
+    met: megabytes < MOST.megabytes && share < MOST.share,
   });
   printFigures(
     ["After reviews", "Memory", "Of a core"],

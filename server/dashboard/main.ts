@@ -19,6 +19,7 @@ import { createAuthMiddleware, type Handler } from "./auth-middleware.ts";
 import { serveCli } from "./cli-socket.ts";
 import { createEnvironmentSwitch } from "./environment.ts";
 import { sendText } from "./http.ts";
+import { collectGarbageWhenIdle } from "./idle-memory.ts";
 import { Lifetime } from "./lifetime.ts";
 import { RoundFollowers } from "./round-followers.ts";
 import { Runs } from "./runs.ts";
@@ -76,7 +77,10 @@ async function start(): Promise<StartupResult> {
   };
 
   const handle = createAuthMiddleware({ access, lifetime, reviews: service, pages });
+  const noteActivity = collectGarbageWhenIdle();
+  runs.on("change", noteActivity);
   server.on("request", (request, response) => {
+    noteActivity();
     handle(request, response).catch((error: unknown) => sendText(response, 500, messageOf(error)));
   });
   await listen<FromCli, FromServer>(address, (channel) =>
