@@ -5,7 +5,13 @@ import { cliEnvironment, nodeProgram } from "#cli/hosts/pi/cli-process.ts";
 import { notifyUser } from "#cli/hosts/pi/notify.ts";
 import { CLI_FILE } from "#server/config/installation.ts";
 import type { ExtensionAPI } from "#server/pi/extension-api.ts";
-import { HOST_TIMEOUT_SECONDS, type StopAnswer, type StopEvent, unreviewed } from "./protocol.ts";
+import {
+  HOST_TIMEOUT_SECONDS,
+  isClean,
+  type StopAnswer,
+  type StopEvent,
+  unreviewed,
+} from "./protocol.ts";
 
 const STATUS_KEY = "pi-review:stop";
 
@@ -28,7 +34,7 @@ export default function extension(pi: ExtensionAPI): void {
       notifyUser(
         { context },
         systemMessage,
-        context.hasUI && systemMessage.endsWith(": clean.") ? "info" : "warning",
+        context.hasUI && isClean({ systemMessage }) ? "info" : "warning",
       );
     if (!reason) return undefined;
 

@@ -25,3 +25,10 @@ export const HOST_TIMEOUT_SECONDS = REVIEW_TIMEOUT_SECONDS + 60;
 export function unreviewed(why: string): StopAnswer {
   return { systemMessage: `pi-review: this work is unreviewed: ${why}` };
 }
+
+/** Codex refuses an answer with a field of our own, so the message alone tells that all is well. */
+export const CLEAN = "clean.";
+
+export function isClean({ systemMessage }: StopAnswer): boolean {
+  return systemMessage?.endsWith(`: ${CLEAN}`) ?? false;
+}

@@ -23,7 +23,13 @@ import {
 import { planReview } from "#server/request/plan-review.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
 import { isUserError } from "#server/user-error.ts";
-import { REVIEW_TIMEOUT_SECONDS, type StopAnswer, type StopEvent, unreviewed } from "./protocol.ts";
+import {
+  CLEAN,
+  REVIEW_TIMEOUT_SECONDS,
+  type StopAnswer,
+  type StopEvent,
+  unreviewed,
+} from "./protocol.ts";
 import { MAX_ROUNDS, takeRound } from "./rounds.ts";
 
 const LISTED = 5;
@@ -51,7 +57,7 @@ export async function reviewBranch(
     );
   }
   if (record.status === "clean") {
-    return { systemMessage: `pi-review: ${name}: ${unverifiedNotice(record) ?? "clean."}` };
+    return { systemMessage: `pi-review: ${name}: ${unverifiedNotice(record) ?? CLEAN}` };
   }
 
   const outcome = takeRound(
