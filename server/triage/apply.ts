@@ -44,6 +44,13 @@ export async function planEdit(finding: Listed, root: string): Promise<Edit> {
     );
   }
 
+  if (standsAround(suggestion, { lines, startLine, endLine })) {
+    throw new UserError(
+      `${id}'s suggestion is already at ${formatPlace(finding)}.`,
+      "Review again.",
+    );
+  }
+
   const lineBreakOf = (line = ""): string | undefined => /\r?\n$/.exec(line)?.[0];
   const lineBreak = lineBreakOf(cited[0]) ?? lineBreakOf(lines[0]) ?? "\n";
   const replacement = suggestion.replaceAll("\n", lineBreak) + (lineBreakOf(cited.at(-1)) ?? "");
@@ -57,6 +64,22 @@ export async function planEdit(finding: Listed, root: string): Promise<Edit> {
     lines: lines.map((line) => line.replace(/\r$/, "")),
   }));
   return { path, file, text, hunks, diff: formatPatch(patch, OMIT_HEADERS).replaceAll("\r", "") };
+}
+
+/** A suggestion that adds to the cited lines leaves them in the file once it is applied. */
+function standsAround(
+  suggestion: string,
+  { lines, startLine, endLine }: { lines: string[]; startLine: number; endLine: number },
+): boolean {
+  const wanted = suggestion.split("\n");
+  const added = wanted.length - (endLine - startLine + 1);
+
+  return Array.from(
+    { length: added > 0 ? added + 1 : 0 },
+    (_, above) => startLine - 1 - above,
+  ).some((first) =>
+    wanted.every((line, index) => lines[first + index]?.replace(/\r?\n$/, "") === line),
+  );
 }
 
 /**
