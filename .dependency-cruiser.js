@@ -10,6 +10,7 @@ const SERVER_IMPORTS = {
   request: ["config", "history", "pipeline", "forge"],
   runtime: ["config", "history", "pi", "demo", "pipeline", "request"],
   triage: ["config", "history", "pi", "pipeline", "request"],
+  eval: ["config", "history", "pi", "pipeline", "request", "runtime"],
   guard: ["config", "history", "pi", "pipeline"],
   api: ["history"],
 };

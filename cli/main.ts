@@ -44,6 +44,7 @@ const LOADERS: Record<CommandName, () => Promise<{ run: Run }>> = {
   "install-skill": async () => ({ run: (await import("./commands/install.ts")).installSkill }),
   "uninstall-skill": async () => ({ run: (await import("./commands/install.ts")).uninstallSkill }),
   guard: () => import("./commands/guard.ts"),
+  eval: () => import("./commands/eval.ts"),
   update: () => import("./commands/update.ts"),
   help: async () => ({ run: (words) => run(helpWords(words)) }),
 };

@@ -20,6 +20,8 @@ export const reviews = sqliteTable(
     reviewerCount: integer("reviewer_count").notNull(),
     models: json("models").$type<string[]>().notNull(),
     demo: integer("demo", { mode: "boolean" }).notNull(),
+    /** It was run by `eval`, and is listed only on request. */
+    evaluation: integer("evaluation", { mode: "boolean" }).notNull().default(false),
     /** The socket of the supervisor that ran it. */
     address: json("address").$type<string>().notNull(),
     imported: integer("imported", { mode: "boolean" }).notNull().default(false),
@@ -47,6 +49,7 @@ export const reviews = sqliteTable(
     index("reviews_over_time").on(
       table.startedAt,
       table.demo,
+      table.evaluation,
       table.repositoryId,
       table.status,
       table.totalTokens,
@@ -258,6 +261,27 @@ export const facets = sqliteTable(
     index("facets_by_time").on(table.kind, table.latestAt),
     index("facets_by_value").on(table.kind, table.value),
   ],
+);
+
+/** A cases file as it was last run, and its candidates. */
+export const evaluations = sqliteTable("evaluations", {
+  id: text("id").primaryKey(),
+  at: integer("at").notNull(),
+  entry: json("entry").notNull(),
+});
+
+/** What one candidate made of one case. Each has its own row, so that shards can run side by side. */
+export const caseResults = sqliteTable(
+  "case_results",
+  {
+    evaluationId: text("evaluation_id")
+      .notNull()
+      .references(() => evaluations.id, { onDelete: "cascade" }),
+    change: json("change").$type<string>().notNull(),
+    candidate: json("candidate").$type<string>().notNull(),
+    entry: json("entry").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.evaluationId, table.change, table.candidate] })],
 );
 
 /** The shell commands that the guard reviewed or blocked. `key` rises as they are stored. */

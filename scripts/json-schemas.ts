@@ -2,6 +2,8 @@ import * as z from "zod";
 import { policySchema } from "#server/config/policy.ts";
 import { dismissalsSchema } from "#server/config/shared-dismissals.ts";
 import * as library from "#server/report/library.ts";
+import { writtenCaseSchema } from "#server/schema/evaluation.ts";
+import { evaluationReportSchema } from "#server/schema/evaluation-report.ts";
 import { storedDismissalSchema } from "#server/schema/memory.ts";
 
 /** Each becomes `docs/schemas/<name>.json`. */
@@ -14,6 +16,8 @@ const DOCUMENTS: Record<string, z.ZodType> = {
   "exported-review": library.exportedReviewSchema,
   dismissal: storedDismissalSchema,
   estimate: library.estimateSchema,
+  case: writtenCaseSchema,
+  "evaluation-report": evaluationReportSchema,
   metrics: library.metricsSchema,
   "session-receipt": library.sessionReceiptSchema,
   "lifecycle-receipt": library.lifecycleReceiptSchema,

@@ -6,7 +6,7 @@ import { inProject, projectRoot } from "./project.ts";
 
 export interface RunOptions {
   cwd?: string;
-  env?: Record<string, string>;
+  env?: Record<string, string | undefined>;
   /** Set-up writes to stderr, the default, because stdout may be a review's result. */
   output?: "stdout" | "stderr";
 }

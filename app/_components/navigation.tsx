@@ -1,6 +1,15 @@
 "use client";
 
-import { ChartColumn, CircleDot, History, Keyboard, Plus, Settings, Shield } from "lucide-react";
+import {
+  ChartColumn,
+  CircleDot,
+  History,
+  Keyboard,
+  Plus,
+  Settings,
+  Shield,
+  Target,
+} from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
@@ -11,6 +20,7 @@ const PAGES = [
   { href: "/", name: "History", icon: History },
   { href: "/open", name: "Open findings", icon: CircleDot },
   { href: "/insights", name: "Insights", icon: ChartColumn },
+  { href: "/evaluations", name: "Evaluations", icon: Target },
   { href: "/guard", name: "Guard", icon: Shield },
   { href: "/new", name: "New review", icon: Plus },
   { href: "/settings", name: "Settings", icon: Settings },
@@ -26,7 +36,7 @@ export function Navigation(): ReactNode {
         <img src="/icon.svg" alt="" width={20} height={20} />
         <span className="max-md:sr-only">pi-review</span>
       </span>
-      <nav aria-label="Main" className="flex flex-1 sm:gap-1">
+      <nav aria-label="Main" className="flex flex-1 md:gap-1">
         {PAGES.map(({ href, name, icon: Icon }) => (
           <Link
             key={href}
@@ -36,8 +46,8 @@ export function Navigation(): ReactNode {
             title={name}
             className="nav-link"
           >
-            <Icon className="icon sm:max-lg:hidden" />
-            <span className="max-sm:sr-only">{name}</span>
+            <Icon className="icon min-[45rem]:max-lg:hidden" />
+            <span className="max-[45rem]:sr-only">{name}</span>
           </Link>
         ))}
       </nav>

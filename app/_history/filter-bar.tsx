@@ -55,6 +55,15 @@ export function FilterBar({ filters, facets, onChange }: Props): ReactNode {
         value={filters.period}
         onChange={(period) => onChange({ period, from: undefined, to: undefined })}
       />
+      {filters.evaluations && (
+        <FilterSelect
+          name="Evaluations"
+          any="Left out"
+          choices={[{ value: "only", label: "Only" }]}
+          value={filters.evaluations}
+          onChange={(evaluations) => onChange({ evaluations })}
+        />
+      )}
       {filters.period === RANGE && (
         <div className="flex flex-wrap gap-2">
           <Day name="From" value={filters.from} onChange={(from) => onChange({ from }, REFINE)} />

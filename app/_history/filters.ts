@@ -17,6 +17,7 @@ export const FILTER_NAMES = [
   "period",
   "from",
   "to",
+  "evaluations",
 ] as const;
 
 export type Filters = Partial<Record<(typeof FILTER_NAMES)[number], string>>;
@@ -50,6 +51,7 @@ export function listInputOf(params: URLSearchParams, now = new Date()): ListInpu
     status: statusOf(filters),
     mode,
     model,
+    evaluations: filters.evaluations ? true : undefined,
     since: startOfDay(from) ?? startOfPeriod(period, now),
     until: startOfDay(to, 1),
     before: params.get("before") || undefined,

@@ -41,7 +41,7 @@ export function InsightsView({ initial }: Props): ReactNode {
       <div className="flex flex-wrap items-end gap-2">
         <div className="mr-auto">
           <h1 className="font-semibold text-xl">Insights</h1>
-          <p className="text-muted">Reviews that have ended. Demos are left out.</p>
+          <p className="text-muted">Reviews that have ended. Demos and evaluations are left out.</p>
         </div>
         <RepositoryFilter
           repositories={facets.data?.repositories ?? []}

@@ -18,7 +18,7 @@ const TARGETS: Record<Draft["target"], { name: string; hint: string }> = {
   base: { name: "Branch", hint: "All that differs from the merge base, committed or not." },
   pr: {
     name: "Pull request",
-    hint: "One on GitHub, against its own base. Your checkout stays as it is.",
+    hint: "One on GitHub or GitLab, against its own base. Your checkout stays as it is.",
   },
   commit: { name: "Commit", hint: "What one commit introduced." },
   files: { name: "Files", hint: "Each file whole. A folder is there to explore." },

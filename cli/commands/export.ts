@@ -2,7 +2,11 @@ import { say, streamOut } from "#cli/output/streams.ts";
 import { dataDirectory } from "#server/config/paths.ts";
 import type { HistoryReader } from "#server/history/history.ts";
 import { exportFindings } from "#server/history/transfer/csv.ts";
-import { exportDismissals, exportReviews } from "#server/history/transfer/export.ts";
+import {
+  exportDismissals,
+  exportEvaluations,
+  exportReviews,
+} from "#server/history/transfer/export.ts";
 import { jsonLine } from "#server/report/json-line.ts";
 import { countOf } from "#server/report/wording.ts";
 import { readHistory } from "#server/runtime/interrupted.ts";
@@ -27,7 +31,8 @@ export async function run(words: string[]): Promise<number> {
 
   const { format = "jsonl", ...filter } = flags;
   const history = await readHistory(dataDirectory());
-  const matching = (await history?.list({ ...filter, limit: 1 })) ?? [];
+  const matching =
+    (await history?.list({ ...filter, limit: 1, withEvaluations: format === "jsonl" })) ?? [];
   const running = (await history?.ids({ ...filter, status: "running" })) ?? [];
 
   for await (const text of FORMATS[format](history, filter)) {
@@ -50,5 +55,8 @@ async function* exportLines(
   // Filters select reviews, so a filtered export leaves out dismissals that have no review.
   if (Object.keys(filter).length === 0)
     yield* (await exportDismissals(history)).map((line) => jsonLine(line));
+  if (Object.keys(filter).every((key) => key === "evaluations")) {
+    for await (const line of exportEvaluations(history)) yield jsonLine(line);
+  }
   for await (const review of exportReviews(history, filter)) yield jsonLine(review);
 }

@@ -1,18 +1,8 @@
 import type { Command } from "commander";
-import { alignColumns } from "#cli/output/table.ts";
-import { COMMANDS } from "./arguments/commands.ts";
-import {
-  type CommandEntry,
-  createParser,
-  nearest,
-  parse,
-  syntaxError,
-} from "./arguments/parser.ts";
+import { type Action, runAction } from "./arguments/actions.ts";
+import { parse, syntaxError } from "./arguments/parser.ts";
 
-/** Adds its options to the parser, and resolves to the exit code. */
-type Run = (parser: Command, words: string[]) => Promise<number>;
-
-const ACTIONS: Record<string, CommandEntry & { load(): Promise<Run> }> = {
+const ACTIONS: Record<string, Action> = {
   check: {
     usage: "guard check [options] -- <command>",
     summary: "Explain what the guard would do with a command, which is never run",
@@ -51,22 +41,8 @@ const ACTIONS: Record<string, CommandEntry & { load(): Promise<Run> }> = {
   },
 };
 
-export async function run(words: string[]): Promise<number> {
-  const [name = "status", ...rest] = words;
-  const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
-  if (action) return (await action.load())(createParser(action), rest);
-
-  const rows = Object.entries(ACTIONS).map(([action, { summary }]) => ["", action, summary]);
-  const parser = createParser(COMMANDS.guard)
-    .allowExcessArguments()
-    .addHelpText(
-      "after",
-      `\nCommands, each with its own --help:\n${alignColumns(rows).join("\n")}`,
-    );
-  if (!parse(parser, words)) return 0;
-
-  const meant = nearest(name, Object.keys(ACTIONS));
-  throw syntaxError(parser, `unknown guard command "${name}"`, meant && `Did you mean "${meant}"?`);
+export function run(words: string[]): Promise<number> {
+  return runAction("guard", ACTIONS, words.length > 0 ? words : ["status"]);
 }
 
 /** The binary sends a bare `guard hook` to the hook's own bundle, so there are more words here. */

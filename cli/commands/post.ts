@@ -1,8 +1,8 @@
 import { plainBlock, plainLine } from "#cli/output/plain-text.ts";
 import { confirm } from "#cli/output/prompts.ts";
 import { printErr, printOut, say, warn } from "#cli/output/streams.ts";
-import { preparePost, previewOf } from "#server/forge/github/prepare-post.ts";
-import { publish } from "#server/forge/github/publish.ts";
+import { preparePost, previewOf } from "#server/forge/prepare-post.ts";
+import { publish } from "#server/forge/publish.ts";
 import { countOf, nameOfPullRequest } from "#server/report/wording.ts";
 import type { PostPreview } from "#server/schema/posting.ts";
 import { messageOf, UserError } from "#server/user-error.ts";

@@ -18,8 +18,8 @@ import {
 } from "#server/pi/panel-choice.ts";
 import { openRuntime, type PiRuntime } from "#server/pi/runtime.ts";
 import { formatTokens, formatTypicalCosts } from "#server/report/wording.ts";
+import { repositoryAt } from "#server/request/checkout.ts";
 import { MAX_REVIEWERS } from "#server/schema/vocabulary.ts";
-import { repositoryAt } from "#server/triage/checkout.ts";
 import { isUserError, UserError } from "#server/user-error.ts";
 import { COMMANDS } from "./arguments/commands.ts";
 import { createParser, parse } from "./arguments/parser.ts";
@@ -40,7 +40,10 @@ const HOOK_CHOICES: { id: HookName | "none"; label: string }[] = [
 
 export async function run(words: string[]): Promise<number> {
   const parser = createParser(COMMANDS.setup)
-    .option("-y, --yes", "Take the proposals: the panel, the skill and the post-commit hook")
+    .option(
+      "-y, --yes",
+      "Take the proposals: the panel, the skill, the MCP server and the post-commit hook",
+    )
     .option("--provider <names...>", "The providers that may get your code");
   const flags = parse<Flags>(parser, words);
   if (!flags) return 0;

@@ -21,6 +21,7 @@ export const FORMATS: Record<FormatName, Format> = {
   markdown: { load: () => import("./formats/markdown.ts") },
   sarif: { load: () => import("./formats/sarif.ts") },
   github: { load: () => import("./formats/github.ts") },
+  gitlab: { load: () => import("./formats/gitlab.ts") },
   prompt: { load: () => import("./formats/prompt.ts") },
   quickfix: { load: () => import("./formats/quickfix.ts") },
 };

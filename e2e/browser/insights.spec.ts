@@ -32,7 +32,7 @@ test("counts outcomes, cost and each model's record, without demos", { tag: "@ex
 
   const region = (name: string) => page.getByRole("region", { name, exact: true });
   const models = page.getByRole("table", { name: "Models" }).locator("tbody tr");
-  await expect(page.getByText("Demos are left out.")).toBeVisible();
+  await expect(page.getByText("Demos and evaluations are left out.")).toBeVisible();
   await expect(region("Reviews").getByRole("link")).toHaveText([
     "Clean 0",
     "Has findings 1",

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { historyUrl } from "../support/dashboard.ts";
-import { startGitHub } from "../support/github.ts";
+import { startGitHub } from "../support/forge/github.ts";
 import { finding, requestChanges } from "../support/model/replies.ts";
 import { PRICE_AFTER, PRICE_BEFORE } from "../support/sandbox.ts";
 import { expectAccessible, test } from "./fixture.ts";
@@ -44,7 +44,7 @@ test("reviews a pull request from the form, under the team's policy, and posts i
     await expect(page.getByRole("button", { name: "Posting…" })).toBeVisible();
 
     sent.resolve();
-    await expect(page.getByRole("dialog")).toContainText("Posted a review with 1 inline comment.");
+    await expect(page.getByRole("dialog")).toContainText("Posted a review, 1 comment added.");
     expect(github.comments).toMatchObject([{ path: "src/price.js", line: 2 }]);
 
     await page.reload();

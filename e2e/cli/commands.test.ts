@@ -36,7 +36,7 @@ test.for<[string, RegExp, RegExp]>([
   ["histroy --json", /histroy/, /"history"/],
   ["help lop", /lop/, /"loop"/],
   ["history --jsno", /--jsno/, /--json/],
-  ["retry", /"last"/, /Run a review first/],
+  ["retry", /no review yet/, /Run a review first/],
   ["retry 3f2a", /3f2a/, /Run a review first/],
   ["retry 3f2a --no-ui-open", /--no-ui-open/, /--ui web/],
 ])("`%s` is refused before any model call", async ([line, cause, fix], { sandbox, model }) => {

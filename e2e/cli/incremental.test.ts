@@ -98,6 +98,27 @@ describe("an unchanged target", () => {
 });
 
 describe("a later round", () => {
+  test("keeps a committed finding that was refuted on other content", async ({
+    sandbox,
+    model,
+  }) => {
+    const { repo } = sandbox;
+    const committed = ["--base=main", "--head=topic", "--incremental"];
+    repo.git("switch", "--quiet", "-c", "topic");
+    repo.commit("Add the discount");
+    model.answers(requestChanges());
+    await sandbox.run(committed);
+
+    repo.write({ "src/price.js": PRICE_AFTER.replace("  return", "  discount *= -1;\n  return") });
+    model.answers(byReviewer({}));
+    expectExit(await sandbox.run(["--uncommitted"]), 0);
+
+    repo.git("checkout", "--", ".");
+    repo.commit("Explain it", { "notes.md": "Prices.\n" });
+    model.answers(byReviewer({ verifier: verdict("confirmed") }));
+    expectExit(await sandbox.run(committed), 1);
+  });
+
   test("sends at most 15% of the bytes after a one-line fix in 4,000 lines", {
     tags: "extended",
   }, async ({ sandbox, model }) => {

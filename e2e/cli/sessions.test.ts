@@ -172,3 +172,10 @@ describe("--progress-log", () => {
     expect(readdirSync(folder)).toEqual(["p.rr1.jsonl", "p.rr2.jsonl"]);
   });
 });
+
+test("--continue takes `last`", { tags: "extended" }, async ({ sandbox, model }) => {
+  model.answers(inTurns(requestChanges(), { text: "It overcharges." }));
+  await sandbox.run(["--uncommitted", "--keep-session"]);
+
+  expect((await sandbox.run(["--continue", "last", "Why?"])).record.answer).toBe("It overcharges.");
+});

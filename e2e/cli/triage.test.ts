@@ -126,6 +126,21 @@ test("`findings` lists what is open across reviews, at today's lines", {
   expect(stdout).toMatch(/^NEEDS HUMAN: 0 open findings, and 1 marked as fixed/);
 });
 
+test("a finding whose file is reverted closes, and opens again with it", {
+  tags: "extended",
+}, async ({ sandbox, model }) => {
+  const isOpen = async () => (await sandbox.run(["findings"])).stdout.includes("Subtract");
+  sandbox.repo.write({ "tax.js": "1;\n" });
+  model.answers(requestChanges());
+  await sandbox.run(["--uncommitted"]);
+
+  model.answers(byReviewer({ verifier: verdict("confirmed") }));
+  sandbox.repo.write({ "src/price.js": PRICE_BEFORE });
+  expect([(await sandbox.run(["--uncommitted"])).code, await isOpen()]).toEqual([0, false]);
+  sandbox.repo.write({ "src/price.js": PRICE_AFTER, "tax.js": "2;\n" });
+  expect([(await sandbox.run(["--uncommitted"])).code, await isOpen()]).toEqual([1, true]);
+});
+
 describe("apply", () => {
   test("shows a diff, asks, and keeps the file's line ends and byte-order mark", {
     tags: "extended",
@@ -145,6 +160,22 @@ describe("apply", () => {
     asking.child.stdin.write("y\n");
     expectExit(await asking.ended, 0);
     expect(priceIn(sandbox)).toBe(saved(PRICE_BEFORE));
+  });
+
+  test("adds lines only once", { tags: "extended" }, async ({ sandbox, model }) => {
+    model.answers(
+      requestChanges(
+        finding({
+          quote: "  return price + discount;",
+          suggestion: "  discount = -discount;\n  return price + discount;",
+        }),
+      ),
+    );
+    await sandbox.run(["--uncommitted"]);
+
+    expectExit(await sandbox.run(["apply", "F1", "--yes"]), 0);
+    expectUserError(await sandbox.run(["apply", "F1", "--yes"]), /already at src\/price.js/);
+    expect(priceIn(sandbox).match(/-discount/g)).toHaveLength(1);
   });
 
   test("writes nothing over changed lines, or outside the checkout", { tags: "extended" }, async ({

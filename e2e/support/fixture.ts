@@ -1,7 +1,11 @@
 import { test as base } from "vitest";
-import { type GitHub, startGitHub } from "./github.ts";
+import { startGitHub } from "./forge/github.ts";
+import { startGitLab } from "./forge/gitlab.ts";
+import type { Hosted } from "./forge/hosted.ts";
 import { type ModelServer, startModelServer } from "./model/server.ts";
 import { createSandbox, type Sandbox } from "./sandbox.ts";
+
+export const FORGES = ["GitHub", "GitLab"] as const;
 
 interface Fixtures {
   model: ModelServer;
@@ -10,7 +14,10 @@ interface Fixtures {
   /** With no Pi configuration and no credentials. */
   bareSandbox: Sandbox;
   /** The remote and the API of `sandbox`. */
-  github: GitHub;
+  github: Hosted;
+  /** The same, on the forge that `forgeName` is overridden to. */
+  forge: Hosted;
+  forgeName: (typeof FORGES)[number];
 }
 
 export const test = base.extend<Fixtures>({
@@ -27,6 +34,12 @@ export const test = base.extend<Fixtures>({
   sandbox: async ({ bareSandbox, model }, use) => {
     bareSandbox.connect(model.url);
     await use(bareSandbox);
+  },
+  forgeName: "GitHub",
+  forge: async ({ sandbox, forgeName }, use) => {
+    const forge = await (forgeName === "GitHub" ? startGitHub : startGitLab)(sandbox);
+    await use(forge);
+    await forge.close();
   },
   github: async ({ sandbox }, use) => {
     const github = await startGitHub(sandbox);

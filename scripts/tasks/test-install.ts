@@ -1,9 +1,20 @@
-// Installs the working tree globally by each route, in a temporary folder, and tests the result:
-// npm run test:install [-- tarball | git]
+// Runs each install line of the README as it is typed, with npm 11 and 12, and tests the result:
+// npm run test:install [-- 11 | 12]
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { once } from "node:events";
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inProject, manifest, projectRoot } from "../project.ts";
 import { run, runNpm, runPackageBinary } from "../run.ts";
@@ -11,47 +22,85 @@ import { provideChromium } from "../setup/chromium.ts";
 import { installIfStale } from "../setup/dependencies.ts";
 import { announce, runTask } from "../task.ts";
 
-/** Turns a copy of the sources into something that `npm install` takes. */
-type Route = (sources: string) => Promise<string>;
+const NPM_VERSIONS = ["11", "12"];
+const LINES =
+  readFileSync(inProject("README.md"), "utf8").match(/^(npm pack.*)?npm install -g .*/gm) ?? [];
 
-const ROUTES: Record<string, Route> = { tarball: packTarball, git: commitToRepository };
+/** `npm run` passes its own settings on. Only those that reach the registry are kept. */
+const NPM_VARIABLE = /^npm_(?!config_(.*registry|cache|userconfig|cafile|.*proxy)$)/i;
 
 await runTask(async () => {
   const asked = process.argv.slice(2);
-  const unknown = asked.find((name) => !Object.hasOwn(ROUTES, name));
-  if (unknown) throw new Error(`"${unknown}" is not a route.\nPass tarball, git or nothing.`);
+  const unknown = asked.find((name) => !NPM_VERSIONS.includes(name));
+  if (unknown) throw new Error(`"${unknown}" is not a version of npm.\nPass 11, 12 or nothing.`);
+  if (LINES.length === 0) throw new Error("the README has no install line.");
 
   await installIfStale();
   await provideChromium();
-  for (const [name, route] of Object.entries(ROUTES)) {
-    if (asked.length === 0 || asked.includes(name)) await testRoute(name, route);
-  }
-});
 
-async function testRoute(name: string, route: Route): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "pi-review-install-"));
-  const sources = join(folder, "sources");
-  const prefix = join(folder, "global prefix");
-
   try {
-    announce(`installing from ${name}`);
-    copySources(sources);
-    const install = ["install", "--global", `--prefix=${prefix}`, await route(sources)];
-    await runNpm(install, { cwd: folder, env: { npm_config_allow_git: "all" } });
+    const versions = asked.length > 0 ? asked : NPM_VERSIONS;
+    const results = await Promise.allSettled(
+      versions.map((version) => installAll(version, join(folder, version))),
+    );
 
-    // The installed copy must need nothing from where it was built.
-    rmSync(sources, { recursive: true });
-
-    announce(`installed size: ${Math.round(bytesBeneath(prefix) / 1e6)} MB`);
-
-    const binary = process.platform === "win32" ? "pi-review.cmd" : "bin/pi-review";
-    await runPackageBinary("vitest", "vitest", ["run", "--project=install"], {
-      env: { PI_REVIEW_BIN: join(prefix, binary) },
-      output: "stdout",
-    });
+    for (const result of results) {
+      if (result.status === "rejected") throw result.reason;
+      for (const prefix of result.value) await testCopy(prefix);
+    }
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
+});
+
+/** Resolves to the prefix of each line's copy. */
+async function installAll(version: string, folder: string): Promise<string[]> {
+  const sources = join(folder, "sources");
+  copySources(sources);
+  await commit(sources);
+  await runNpm(
+    ["install", `--prefix=${join(folder, "npm")}`, "--loglevel=error", `npm@${version}`],
+    { cwd: folder },
+  );
+
+  const tarball = join(sources, `${manifest.name}-${manifest.version}.tgz`);
+  const server = createServer((_request, response) => response.end(readFileSync(tarball)));
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+
+  const inherited = Object.keys(process.env).filter((name) => NPM_VARIABLE.test(name));
+  const env = {
+    ...Object.fromEntries(inherited.map((name) => [name, undefined])),
+    PATH: [join(folder, "npm/node_modules/.bin"), dirname(process.execPath), process.env.PATH].join(
+      delimiter,
+    ),
+    PI_REVIEW_REPOSITORY: pathToFileURL(sources).href,
+    PI_REVIEW_TARBALL: `http://127.0.0.1:${(server.address() as AddressInfo).port}/pi-review.tgz`,
+  };
+
+  const prefixes: string[] = [];
+  for (const line of LINES) {
+    const prefix = join(folder, `global prefix ${prefixes.length + 1}`);
+    announce(`with npm ${version}: ${line}`);
+    await run(`"${line}" with npm ${version}`, ["sh", "-ec", line], {
+      cwd: sources,
+      env: { ...env, npm_config_prefix: prefix },
+    });
+    prefixes.push(prefix);
+  }
+
+  // An installed copy must need nothing from where it was built.
+  server.close();
+  rmSync(sources, { recursive: true });
+  return prefixes;
+}
+
+async function testCopy(prefix: string): Promise<void> {
+  announce(`testing ${prefix}, of ${Math.round(bytesBeneath(prefix) / 1e6)} MB`);
+  await runPackageBinary("vitest", "vitest", ["run", "--project=install"], {
+    env: { PI_REVIEW_BIN: join(prefix, "bin/pi-review") },
+    output: "stdout",
+  });
 }
 
 function bytesBeneath(folder: string): number {
@@ -70,12 +119,7 @@ function copySources(destination: string): void {
   }
 }
 
-async function packTarball(sources: string): Promise<string> {
-  await runNpm(["pack", "--loglevel=warn"], { cwd: sources });
-  return join(sources, `${manifest.name}-${manifest.version}.tgz`);
-}
-
-async function commitToRepository(sources: string): Promise<string> {
+async function commit(sources: string): Promise<void> {
   const settings = ["user.name=test", "user.email=test@example.invalid", "commit.gpgSign=false"];
   const options = settings.flatMap((setting) => ["-c", setting]);
 
@@ -86,5 +130,4 @@ async function commitToRepository(sources: string): Promise<string> {
   ]) {
     await run(`git ${args[0]}`, ["git", ...options, ...args], { cwd: sources });
   }
-  return `git+${pathToFileURL(sources).href}`;
 }

@@ -1,5 +1,7 @@
 import type { HistoryEditor } from "#server/history/history.ts";
 import type { Answer, FindingRef } from "#server/schema/answer.ts";
+import type { Overrule } from "#server/schema/evaluation.ts";
+import type { EvaluationReport } from "#server/schema/evaluation-report.ts";
 import type { ReviewEvent } from "#server/schema/event.ts";
 import type { RuleSuggestion } from "#server/schema/guard-log.ts";
 import type { StoredReview } from "#server/schema/history.ts";
@@ -46,6 +48,8 @@ export interface DashboardService {
   /** What `post` would publish on the reviewed pull request, with the last caller's token. */
   previewPost(id: string): Promise<PostPreview>;
   post(id: string): Promise<Posted>;
+  evaluationReport(id: string, budgetUsd?: number): Promise<EvaluationReport>;
+  overrule(change: Overrule): Promise<void>;
   /** Permit rules for the guard that the user's settings do not have yet. */
   suggestRules(since?: number): Promise<RuleSuggestion[]>;
   cancel(id: string): Promise<void>;

@@ -1,5 +1,6 @@
 import type { inferRouterOutputs } from "@trpc/server";
 import * as z from "zod";
+import { overruleSchema } from "#server/schema/evaluation.ts";
 import { decisionFilterSchema, decisionQuerySchema } from "#server/schema/guard-log.ts";
 import { orUserError } from "./errors.ts";
 import { findingRouter } from "./finding-router.ts";
@@ -19,6 +20,18 @@ const guardRouter = router({
     .query(({ ctx, input }) => ctx.service.suggestRules(input.since)),
 });
 
+const evaluationRouter = router({
+  list: procedure.query(async ({ ctx }) => (await ctx.service.history()).evaluations()),
+
+  report: procedure
+    .input(z.object({ id: z.string(), budget: z.number().min(0).optional() }))
+    .query(({ ctx, input }) => ctx.service.evaluationReport(input.id, input.budget)),
+
+  overrule: procedure
+    .input(overruleSchema)
+    .mutation(({ ctx, input }) => ctx.service.overrule(input)),
+});
+
 const postProcedure = procedure.input(z.object({ id: z.string() }));
 
 const postRouter = router({
@@ -33,6 +46,7 @@ const postRouter = router({
 });
 
 export const appRouter = router({
+  evaluation: evaluationRouter,
   finding: findingRouter,
   guard: guardRouter,
   history: historyRouter,

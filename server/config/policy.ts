@@ -41,6 +41,10 @@ const keysSchema = z.strictObject({
     KEYS.map((key) => [key, shape[key]?.describe(`As ${flagOf(key)}. ${OPTIONS[key].help}`)]),
   ),
   panels: shortPanelsSchema.optional().describe("The team's own panels, by name."),
+  authorMayDismiss: z
+    .boolean()
+    .optional()
+    .describe("Whether a pull request's author may dismiss its findings by a reply."),
   exclude: z
     .array(z.string().trim().min(1, "must not be blank").max(1000))
     .max(1000)
@@ -50,6 +54,7 @@ const keysSchema = z.strictObject({
 
 export interface Policy extends Omit<Pick<Options, KeyIn<"policy">>, "failOn" | "maxCost"> {
   $schema?: string;
+  authorMayDismiss?: boolean;
   panels?: z.infer<typeof shortPanelsSchema>;
   failOn?: string | number;
   maxCost?: number;

@@ -3,7 +3,9 @@ import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { clip } from "#server/report/wording.ts";
+import type { ConsensusPolicy } from "#server/schema/vocabulary.ts";
 import { messageOf, UserError } from "#server/user-error.ts";
+import { parseModelSpec } from "./model-spec.ts";
 import { configHome } from "./paths.ts";
 import { nameSchema, shortPanelsSchema, thinkingWordSchema } from "./preset-schemas.ts";
 import { readUserJson } from "./user-file.ts";
@@ -81,18 +83,22 @@ export function changeSetting(
  * Makes these models the ones that review by default. The first also adjudicates, and reviews alone,
  * so that no code goes to Pi's default model. Returns the file.
  */
-export function saveReviewers(env: NodeJS.ProcessEnv, models: [string, ...string[]]): string {
+export function saveReviewers(
+  env: NodeJS.ProcessEnv,
+  models: [string, ...string[]],
+  { name = OWN_PANEL, consensus }: { name?: string; consensus?: ConsensusPolicy } = {},
+): string {
   const { panels, ...settings } = readSettings(env);
   const [model] = models;
   if (models.length === 1)
     return writeSettings(env, { ...settings, model, panel: undefined, panels });
 
-  const panel = { reviewers: models, consensusModel: model };
+  const panel = { reviewers: models, consensus, consensusModel: parseModelSpec(model).model };
   return writeSettings(env, {
     ...settings,
     model,
-    panel: OWN_PANEL,
-    panels: { ...panels, [OWN_PANEL]: panel },
+    panel: name,
+    panels: { ...panels, [name]: panel },
   });
 }
 

@@ -1,12 +1,12 @@
 import pLimit from "p-limit";
 import { type DashboardService, requireReview } from "#server/api/dashboard-service.ts";
-import { preparePost, previewOf } from "#server/forge/github/prepare-post.ts";
-import { type Posting, publish } from "#server/forge/github/publish.ts";
+import { preparePost, previewOf } from "#server/forge/prepare-post.ts";
+import { type Posting, publish } from "#server/forge/publish.ts";
 import type { Posted, PostPreview } from "#server/schema/posting.ts";
 
 type Service = Pick<DashboardService, "find" | "history">;
 
-/** Two concurrent posts would each find no earlier GitHub review, and both create one. */
+/** Two concurrent posts would each find no earlier review, and both create one. */
 const oneAtATime = pLimit(1);
 
 export async function previewPost(id: string, service: Service): Promise<PostPreview> {

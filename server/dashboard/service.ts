@@ -11,6 +11,7 @@ import type { History, HistoryReader } from "#server/history/history.ts";
 import { addressOf } from "#server/runtime/attach.ts";
 import { endInterrupted } from "#server/runtime/interrupted.ts";
 import { cancelRemote, eventBatches, followRemote } from "#server/runtime/remote.ts";
+import type { EvaluationReport } from "#server/schema/evaluation-report.ts";
 import type { ReviewEvent } from "#server/schema/event.ts";
 import type { RuleSuggestion } from "#server/schema/guard-log.ts";
 import type { Material, WholeFile } from "#server/schema/target.ts";
@@ -119,6 +120,16 @@ export function createService({
     previewPost: async (id) => (await import("./post-review.ts")).previewPost(id, service),
 
     post: async (id) => (await import("./post-review.ts")).post(id, service),
+
+    async evaluationReport(name, budgetUsd): Promise<EvaluationReport> {
+      const { findEvaluation } = await import("#server/eval/stored.ts");
+      const { buildReport } = await import("#server/eval/report.ts");
+      return buildReport(await findEvaluation(await history(), { name }), budgetUsd);
+    },
+
+    async overrule(change): Promise<void> {
+      await (await import("#server/eval/stored.ts")).overrule(await history(), change);
+    },
 
     async suggestRules(since): Promise<RuleSuggestion[]> {
       const { rules } = readGuardSettings({

@@ -7,7 +7,7 @@ import {
   type StartService,
 } from "#server/api/dashboard-service.ts";
 import { demoRequest } from "#server/demo/request.ts";
-import { fetchPullRequest } from "#server/forge/github/pull-request.ts";
+import { fetchPullRequest } from "#server/forge/pull-request.ts";
 import { recentRevisions } from "#server/pipeline/target/git/refs.ts";
 import { prepareInstructions, withFreshTeamRules } from "#server/request/plan-review.ts";
 import { planRerun, type RerunPlan } from "#server/request/rerun.ts";

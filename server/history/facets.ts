@@ -8,7 +8,9 @@ import { listReviews } from "./list.ts";
 import { withRepositoryId } from "./repositories.ts";
 import { foldName } from "./search/terms.ts";
 
-type Counted = Pick<HistoryEntry, "startedAt" | "target" | "mode" | "models">;
+type Counted = Pick<HistoryEntry, "startedAt" | "target" | "mode" | "models"> & {
+  evaluation?: boolean;
+};
 
 /** Only the most recent branches are offered. Any other can still be filtered by. */
 const MAX_BRANCHES = 200;
@@ -19,7 +21,8 @@ export async function updateFacetCounts(
   counted: Counted[],
   count: 1 | -1,
 ): Promise<void> {
-  const rows = counted.flatMap(({ startedAt, target: { repository }, mode, models }) => {
+  const listed = counted.filter(({ evaluation }) => !evaluation);
+  const rows = listed.flatMap(({ startedAt, target: { repository }, mode, models }) => {
     const row = (
       kind: keyof HistoryFacets,
       value: string,

@@ -1,4 +1,5 @@
 import type { Answer } from "#server/schema/answer.ts";
+import type { CaseResult, Evaluation, EvaluationSummary } from "#server/schema/evaluation.ts";
 import type { ReviewEvent } from "#server/schema/event.ts";
 import type { ExportedLine } from "#server/schema/exported-review.ts";
 import type { DecisionPage, DecisionQuery, RuleCounts } from "#server/schema/guard-log.ts";
@@ -26,6 +27,8 @@ export interface HistoryOptions {
 export interface ReviewSelection extends HistoryFilter {
   /** Leaves out the reviews that are running. */
   ended?: boolean;
+  /** Selects the reviews that `eval` ran as well as the others. */
+  withEvaluations?: boolean;
 }
 
 export interface Page extends ReviewSelection {
@@ -87,6 +90,9 @@ export interface HistoryReader {
   events(id: string, afterSeq?: number): Promise<ReviewEvent[]>;
   /** The reviews that have not ended, each with the address of its supervisor's socket. */
   unfinished(): Promise<{ id: string; address: string }[]>;
+  /** The most recently run first. */
+  evaluations(): Promise<EvaluationSummary[]>;
+  evaluation(id: string): Promise<Evaluation | undefined>;
   /** The commands that the guard reviewed or blocked. */
   decisions(query: DecisionQuery): Promise<DecisionPage>;
   /** How many of those are from before this time. */
@@ -99,6 +105,10 @@ export interface HistoryEditor extends HistoryReader {
   /** Resolves to the review's triage as it now is. Refuses an unknown review or finding. */
   setTriage(change: TriageChange): Promise<Record<string, Triage>>;
   addAnswer(id: string, answer: Answer): Promise<void>;
+  /** Combines it with what is stored under its id. */
+  addEvaluation(evaluation: Evaluation): Promise<void>;
+  addCaseResult(evaluationId: string, result: CaseResult): Promise<void>;
+  removeEvaluation(id: string): Promise<void>;
   /** Does nothing for a review that is not stored. */
   setPosted(id: string, post: Post): Promise<void>;
   /** Revokes these dismissals, so that their findings count again. */

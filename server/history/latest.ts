@@ -20,12 +20,12 @@ export async function findLatestId(
   return findNewest(queries, and(hasCommit, coversCommit));
 }
 
-/** A demo is never the one that is meant. */
+/** A demo or an evaluation's review is never the one that is meant. */
 export async function findNewest(queries: Queries, where?: SQL): Promise<string | undefined> {
   const [row] = await queries
     .select({ id: reviews.id })
     .from(reviews)
-    .where(and(eq(reviews.demo, false), where))
+    .where(and(eq(reviews.demo, false), eq(reviews.evaluation, false), where))
     .orderBy(desc(reviews.startedAt))
     .limit(1);
 

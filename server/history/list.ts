@@ -73,6 +73,7 @@ export function entryOf(row: ReviewRow): HistoryEntry {
     totalTokens: row.totalTokens ?? undefined,
     costTotal: row.costTotal ?? undefined,
     demo: row.demo || undefined,
+    evaluation: row.evaluation || undefined,
     imported: row.imported || undefined,
     loopId: row.loopId,
     round: row.round,

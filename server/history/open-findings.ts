@@ -2,7 +2,7 @@ import { and, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm"
 import type { Queries } from "#db/client.ts";
 import { insertRows, listOf } from "#db/insert-rows.ts";
 import { openFindings } from "#db/schema.ts";
-import { closedBy, openedBy } from "#server/report/open-findings.ts";
+import { changesToOpen } from "#server/report/open-findings.ts";
 import type { OpenFinding } from "#server/schema/memory.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
 import { branchOf, type Checkout, scopeOf } from "./scope.ts";
@@ -31,27 +31,9 @@ export async function listOpenCheckouts(queries: Queries): Promise<Checkout[]> {
 /** Updates a branch's open findings from a review that has just ended. */
 export async function updateOpenFindings(queries: Queries, record: ReviewRecord): Promise<void> {
   const { target } = record;
-  if (record.demo) return;
+  if (record.demo || record.evaluation) return;
 
-  const before = await listOpenFindings(queries, target);
-  const known = new Map(before.map((open) => [open.finding.identity, open]));
-  const changed = new Map<string, OpenFinding | undefined>();
-
-  for (const open of openedBy(record)) {
-    // A review that could not decide a finding does not undo an earlier one that did.
-    const earlier = known.get(open.finding.identity);
-    const isWeaker = !open.failedGate && earlier?.failedGate && !earlier.closed;
-    if (!isWeaker) changed.set(open.finding.identity, open);
-  }
-  for (const { identity, closed } of closedBy(record)) {
-    // If it is refuted on the same content as it was reported on, it is deleted and cannot reopen.
-    const open = known.get(identity);
-    if (open)
-      changed.set(
-        identity,
-        open.fingerprint === target.fingerprint ? undefined : { ...open, closed },
-      );
-  }
+  const changed = changesToOpen(await listOpenFindings(queries, target), record);
   if (changed.size === 0) return;
 
   await queries

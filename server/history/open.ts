@@ -6,6 +6,13 @@ import { addAnswer, readAnswers } from "./answers.ts";
 import { listFiles, readFiles, readMaterial } from "./contents.ts";
 import { liftDismissals, listDismissals } from "./dismissals.ts";
 import { findEarlierReview } from "./earlier-review.ts";
+import {
+  addCaseResult,
+  addEvaluation,
+  listEvaluations,
+  readEvaluation,
+  removeEvaluation,
+} from "./evaluations.ts";
 import { readFacets } from "./facets.ts";
 import { countDecisions, countRules, listDecisions, removeDecisions } from "./guard-decisions.ts";
 import type { History, HistoryOptions } from "./history.ts";
@@ -91,6 +98,11 @@ export async function openHistory(options: HistoryOptions): Promise<History> {
     material: (id) => read((queries) => readMaterial(queries, id)),
     events: (id, afterSeq = 0) => read((queries) => readEvents(queries, id, afterSeq)),
     unfinished: () => read(listUnfinished),
+    evaluations: () => read(listEvaluations),
+    evaluation: (id) => read((queries) => readEvaluation(queries, id)),
+    addEvaluation: (evaluation) => write((queries) => addEvaluation(queries, evaluation)),
+    addCaseResult: (id, result) => write((queries) => addCaseResult(queries, id, result)),
+    removeEvaluation: (id) => write((queries) => removeEvaluation(queries, id)),
     decisions: (query) => read((queries) => listDecisions(queries, query)),
     countDecisions: (until) => read((queries) => countDecisions(queries, until)),
     countRules: (since) => read((queries) => countRules(queries, since)),

@@ -23,7 +23,7 @@ export async function prune(history: History, options: PruneOptions): Promise<Pr
   const { until, filter = {}, dryRun } = options;
   await assertOneRepository(history, filter.repository);
 
-  const ids = await history.ids({ ...filter, until, ended: true });
+  const ids = await history.ids({ ...filter, until, ended: true, withEvaluations: true });
   const isUnfiltered = Object.values(filter).every((part) => part === undefined);
 
   if (dryRun) {

@@ -39,8 +39,8 @@ export async function listEarlierRounds(
   queries: Queries,
   planned: PlannedReview,
 ): Promise<HistoryEntry[]> {
-  const { demo, loop } = planned.request;
-  if (demo) return [];
+  const { demo, evaluation, loop } = planned.request;
+  if (demo || evaluation) return [];
 
   const sibling = loop && (await findRow(queries, eq(reviews.commandId, loop.id)));
   if (sibling) return listLoop(queries, sibling.loopId);

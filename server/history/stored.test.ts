@@ -45,6 +45,9 @@ async function readAll(history: History) {
     memory: [...dismissals, ...distinct.values()],
     facets: await history.facets(),
     decisions: await history.decisions({ limit: 50 }),
+    evaluations: await Promise.all(
+      (await history.evaluations()).map(({ id }) => history.evaluation(id)),
+    ),
   };
 }
 

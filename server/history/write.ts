@@ -41,7 +41,11 @@ export async function beginReview(
   await queries.insert(details).values({ reviewKey, request, coverage });
   await addMaterials(queries, [{ reviewKey, material }]);
 
-  await updateFacetCounts(queries, [{ ...review, mode: request.mode.name, models }], +1);
+  await updateFacetCounts(
+    queries,
+    [{ ...openingColumns(review), target: review.target, models }],
+    +1,
+  );
   await reindex(queries, [reviewKey]);
 }
 
@@ -126,7 +130,9 @@ async function setEnding(
 type OpeningColumn = "id" | "startedAt" | "mode" | "target" | "repositoryId" | "reviewerCount";
 
 /** The columns known at the start. An import fills them too. */
-export function openingColumns(review: ReviewOpening): Pick<ReviewRow, OpeningColumn | "demo"> {
+export function openingColumns(
+  review: ReviewOpening,
+): Pick<ReviewRow, OpeningColumn | "demo" | "evaluation"> {
   const { id, startedAt, request, target } = review;
   return {
     id,
@@ -136,6 +142,7 @@ export function openingColumns(review: ReviewOpening): Pick<ReviewRow, OpeningCo
     repositoryId: target.repository?.id ?? null,
     reviewerCount: request.reviewers.length,
     demo: request.demo === true,
+    evaluation: request.evaluation !== undefined,
   };
 }
 

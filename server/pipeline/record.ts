@@ -168,6 +168,7 @@ function commonFields(decision: Decision, facts: ReviewFacts, reason: string): C
     verifier,
     missedInput: facts.concerns.some(({ source }) => source === "late-input") || undefined,
     retryOf: retryOf(request.job),
+    evaluation: request.evaluation,
     demo: request.demo,
   };
 }
@@ -183,7 +184,8 @@ function fixFor({ fix, canRetry }: Concern, facts: ReviewFacts): string | undefi
 
 function isRetriable({ request, target, concerns }: ReviewFacts): boolean {
   const { job, session } = request;
-  const isStored = request.history && !request.demo && target.fingerprint !== undefined;
+  const isStored =
+    request.history && !request.demo && !request.evaluation && target.fingerprint !== undefined;
   const missedInput = concerns.some(({ source }) => source === "late-input");
 
   return isStored && job.kind !== "merge" && session?.kind !== "continue" && !missedInput;
@@ -195,7 +197,7 @@ function findingOf({ finding, verification, excused, open, carried }: DecidedClu
     verification,
     excused,
     carriedFrom: carried ? open?.reviewId : undefined,
-    codeChanged: open && !open.codeUnchanged ? true : undefined,
+    codeChanged: open ? !open.codeUnchanged || undefined : finding.codeChanged,
   };
 }
 

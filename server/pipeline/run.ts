@@ -1,6 +1,7 @@
 import { isQuestion } from "#server/report/wording.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
 import type { StageContext } from "./context.ts";
+import { PARTIAL_POSTED_FINDINGS } from "./gate/concerns.ts";
 import { gate } from "./gate/gate.ts";
 import { separateUnreviewed, withEarlierFindings } from "./incremental/earlier-findings.ts";
 import { match } from "./match/match.ts";
@@ -44,6 +45,7 @@ export async function runStages(prepared: PreparedReview, run: ReviewRun): Promi
     emit,
   };
   const usesMemory = request.memory !== false && !isQuestion(request) && !signal.aborted;
+  if (usesMemory && request.postedFindingsPartial) concerns.push(PARTIAL_POSTED_FINDINGS);
 
   const matched = await match(context);
   const stored = usesMemory ? await run.readMemory() : undefined;

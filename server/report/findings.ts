@@ -168,7 +168,7 @@ export function remarksOn(finding: Listed): [label: string, text: string][] {
   const { dismissal, verification, carriedFrom, excused } = finding;
   const remarks = {
     Standing: standingWord(finding),
-    [dismissal?.shared ? "Dismissed by the team" : "Dismissed"]:
+    [dismissal?.shared ? `Dismissed by ${dismissal.by ?? "the team"}` : "Dismissed"]:
       dismissal && (dismissal.reason || "no reason given"),
     "Pre-existing": ageOf(finding),
     Gate: excused === "below_fail_on" && "does not fail it, being below --fail-on",

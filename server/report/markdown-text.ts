@@ -13,7 +13,7 @@ const ESCAPES: [pattern: RegExp, replacement: string][] = [
   // A bare URL would swallow the backtick after it, and so turn code back into markup.
   [/:(?=\/\/)|(?<=www)\./gi, "\\$&"],
   // A forge finds mentions and issue numbers after it has undone escapes. A zero-width space lasts.
-  [/@(?=\w)|(?<!&)#(?=\d)/g, "$&&#8203;"],
+  [/@(?=[\w.])|(?<!&)[#!](?=\d)/g, "$&&#8203;"],
 ];
 
 export function markdownLine(text: string): string {

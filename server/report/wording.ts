@@ -102,12 +102,21 @@ export function roleLabel(role: string): string {
   return role.split(/[:\n]/, 1)[0]?.trim() ?? "";
 }
 
-/** `acme/shop#12` */
-export function nameOfPullRequest({
-  repository,
-  number,
-}: Pick<PullRequest, "repository" | "number">): string {
-  return `${repository}#${number}`;
+export function forgeOf({ url = "" }: { url?: string }): "GitHub" | "GitLab" {
+  return url.includes("/-/merge_requests/") ? "GitLab" : "GitHub";
+}
+
+/** `pull request #12`, or `merge request !12`. */
+export function describePullRequest(pullRequest: PullRequest): string {
+  return `${forgeOf(pullRequest) === "GitLab" ? "merge request !" : "pull request #"}${pullRequest.number}`;
+}
+
+/** `acme/shop#12`, or `acme/shop!12` on GitLab. */
+export function nameOfPullRequest(
+  pullRequest: Pick<PullRequest, "repository" | "number"> & { url?: string },
+): string {
+  const { repository, number } = pullRequest;
+  return `${repository}${forgeOf(pullRequest) === "GitLab" ? "!" : "#"}${number}`;
 }
 
 /** Enough of a review's id to type. */

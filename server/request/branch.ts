@@ -14,7 +14,7 @@ export async function planBranch(cwd: string, signal?: AbortSignal): Promise<Git
   return changeAgainst(repository.head && (await findBaseRef(repository.branch, repository)));
 }
 
-/** As `planBranch`, without asking GitHub about a pull request. */
+/** As `planBranch`, without asking the forge about a pull request. */
 export async function findDefaultChange(repository: Repository): Promise<GitChange> {
   const { head, branch } = repository;
   return changeAgainst(head && refOf(await findDefaultBase(repository), branch, repository));
@@ -51,12 +51,16 @@ function refOf(
   return base.ref === branch ? undefined : base.ref;
 }
 
-/** The base of the branch's open pull request. Without an answer from GitHub, there is none. */
+/** The base of the branch's open pull request. Without an answer from the forge, there is none. */
 async function findRequestedBase(
   branch: string | undefined,
   repository: Repository,
 ): Promise<Base | undefined> {
-  const name = process.env.GITHUB_BASE_REF || (branch && (await askGitHub(branch, repository)));
+  const { GITHUB_BASE_REF, CI_MERGE_REQUEST_TARGET_BRANCH_NAME } = process.env;
+  const name =
+    GITHUB_BASE_REF ||
+    CI_MERGE_REQUEST_TARGET_BRANCH_NAME ||
+    (branch && (await askForge(branch, repository)));
   if (!name) return undefined;
 
   const base = findBranch(name, repository);
@@ -68,13 +72,15 @@ async function findRequestedBase(
   );
 }
 
-async function askGitHub(branch: string, repository: Repository): Promise<string | undefined> {
+async function askForge(branch: string, repository: Repository): Promise<string | undefined> {
   const { remotes, refs } = repository;
   const remote = ["origin", ...remotes.keys()].find((name) =>
     refs.has(`refs/remotes/${name}/${branch}`),
   );
   if (!remote) return undefined;
 
-  const { findPullRequestBase } = await import("#server/forge/github/open-pull-request.ts");
-  return findPullRequestBase({ remote, branch }, repository, process.env).catch(() => undefined);
+  const { findPullRequestBase } = await import("#server/forge/open.ts");
+  return findPullRequestBase({ remote, branch }, { repository, env: process.env }).catch(
+    () => undefined,
+  );
 }

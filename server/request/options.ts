@@ -32,7 +32,8 @@ interface Values {
 }
 
 /** Where an option is offered besides `pi-review review` and `loop`, which have them all. */
-export type Entrance = "merge" | "pi-reviewer" | "tool" | "rv" | "rv-loop" | "form" | "policy";
+export type Entrance =
+  "merge" | "eval" | "pi-reviewer" | "tool" | "rv" | "rv-loop" | "form" | "policy";
 
 export interface Option {
   type: keyof Values;
@@ -77,13 +78,13 @@ const TARGET = {
   head: {
     type: "text",
     value: "ref",
-    help: "With --base: this revision, in place of the work tree",
+    help: "With --base or --pr: this revision, in place of the work tree or its head",
     in: [...AGENTS, "form"],
   },
   pr: {
     type: "text",
     value: "number|url",
-    help: "A GitHub pull request, against its own base",
+    help: "A pull request on GitHub or a merge request on GitLab",
     common: true,
     in: [...AGENTS, "form"],
   },
@@ -140,7 +141,7 @@ const REVIEWER = {
     type: "thinking",
     value: "level",
     help: THINKING_LEVELS.join(", "),
-    in: [...AGENTS, "form", "policy", "pi-reviewer"],
+    in: [...AGENTS, "form", "policy", "pi-reviewer", "eval"],
   },
   modelManifest: {
     type: "path",
@@ -214,13 +215,13 @@ const GATE = {
     value: "P0-P3",
     help: "The lowest priority that fails; the rest still shows",
     common: true,
-    in: [...AGENTS, "form", "policy", "merge"],
+    in: [...AGENTS, "form", "policy", "merge", "eval"],
   },
   verify: {
     type: "toggle",
     help: "Verify a single review's own findings too",
     offHelp: "Verify nothing: the plain vote decides",
-    in: [...AGENTS, "form", "policy", "merge"],
+    in: [...AGENTS, "form", "policy", "merge", "eval"],
   },
   verifyModel: {
     type: "text",
@@ -249,7 +250,7 @@ const BUDGET = {
   timeBudget: {
     type: "duration",
     help: "Each reviewer's time to explore (10m)",
-    in: [...AGENTS, "form", "policy", "pi-reviewer"],
+    in: [...AGENTS, "form", "policy", "pi-reviewer", "eval"],
   },
   timeWarning: {
     type: "text",

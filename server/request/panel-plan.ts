@@ -22,7 +22,8 @@ const PANEL_ONLY = [
   "concurrency",
 ] as const;
 
-const THRESHOLDS: Record<ConsensusPolicy, (size: number, minAgree: number) => number> = {
+/** The votes that each policy needs in a panel of this size. */
+export const THRESHOLDS: Record<ConsensusPolicy, (size: number, minAgree: number) => number> = {
   any: () => 1,
   quorum: (_size, minAgree) => minAgree,
   majority: (size) => Math.floor(size / 2) + 1,

@@ -24,7 +24,12 @@ import {
   type ReviewInput,
 } from "./options.ts";
 import { planOutputFiles, withSession } from "./session.ts";
-import { configurationWithRules, readTeamRules, requestWithRules } from "./team-rules.ts";
+import {
+  configurationWithRules,
+  readTeamRules,
+  requestWithRules,
+  withDiscussion,
+} from "./team-rules.ts";
 
 /** Throws a UserError for a wrong option, setting or policy. */
 export async function planReview(given: ReviewInput): Promise<ReviewRequest> {
@@ -39,7 +44,8 @@ export async function planReview(given: ReviewInput): Promise<ReviewRequest> {
   const rules = await readTeamRules(input, { cwd, change: target.change });
   const request = buildRequest({ ...input, cwd, target }, configurationWithRules(rules, own));
 
-  const planned = await withSession({ ...requestWithRules(rules, request), options: input }, input);
+  const ruled = await withDiscussion(rules, requestWithRules(rules, request));
+  const planned = await withSession({ ...ruled, options: input }, input);
   return { ...planned, output: planOutputFiles(input) };
 }
 
@@ -50,7 +56,7 @@ export async function withFreshTeamRules(stored: ReviewRequest): Promise<ReviewR
 
   const rules = await readTeamRules(options ?? { memory }, { cwd, change: target.change });
   const isSamePolicy = rules.commit === target.trustedCommit || rules.error;
-  if (isSamePolicy) return requestWithRules(rules, request);
+  if (isSamePolicy) return withDiscussion(rules, requestWithRules(rules, request));
 
   if (!options) {
     throw new UserError(
@@ -62,7 +68,7 @@ export async function withFreshTeamRules(stored: ReviewRequest): Promise<ReviewR
   const { policyExclude: _globs, trustedCommit: _commit, ...ownTarget } = target;
   const configuration = configurationWithRules(rules, ownConfiguration(options));
   const planned = buildRequest({ ...options, cwd, target: ownTarget }, configuration);
-  return requestWithRules(rules, { ...planned, options, job });
+  return withDiscussion(rules, requestWithRules(rules, { ...planned, options, job }));
 }
 
 /** Fetches the pull request, if one is named, and finds the base for `--branch`. */
@@ -71,7 +77,7 @@ export async function planTarget(
   cwd: string,
   signal?: AbortSignal,
 ): Promise<TargetRequest> {
-  const { paths, exclude, allowEmpty, pr } = input;
+  const { paths, exclude, allowEmpty, pr, head, base } = input;
   const target = {
     paths,
     instructions: prepareInstructions(input.instructions),
@@ -84,8 +90,11 @@ export async function planTarget(
   }
   if (!pr) throw new UserError("no pull request was given.", "Give its number or URL.");
 
-  const { fetchPullRequest } = await import("#server/forge/github/pull-request.ts");
-  return { ...target, change: await fetchPullRequest(pr, { cwd, env: process.env, signal }) };
+  const { fetchPullRequest } = await import("#server/forge/pull-request.ts");
+  return {
+    ...target,
+    change: await fetchPullRequest(pr, { cwd, env: process.env, signal, head, base }),
+  };
 }
 
 export function gitChangeOf(input: ReviewInput): GitChange | undefined {

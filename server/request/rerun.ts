@@ -36,7 +36,13 @@ export async function planRerun(
     );
   }
 
-  const { cwd } = review.request;
+  const { cwd, evaluation } = review.request;
+  if (evaluation) {
+    throw new UserError(
+      "this review belongs to an evaluation, which alone can run it.",
+      "Run its `pi-review eval run` command again.",
+    );
+  }
   if (!isDirectory(cwd)) {
     throw new UserError(
       `this review ran in ${cwd}, and that folder is not on this computer now.`,

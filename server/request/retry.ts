@@ -97,6 +97,7 @@ function assertRetriable(
     (imported && "was imported, and its reports cannot vote here") ||
     (request.job.kind === "merge" && "is a merge of other results") ||
     (request.demo && "is a demo") ||
+    (request.evaluation && "belongs to an evaluation, whose next run repeats what failed") ||
     (request.session?.kind === "continue" && "is a follow-up question") ||
     (record.missedInput && "missed its piped input") ||
     (hadNoTarget && "ended before its target was read") ||

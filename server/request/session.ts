@@ -14,6 +14,7 @@ import type { StoredReview } from "#server/schema/history.ts";
 import type { JobOutput, SessionRequest } from "#server/schema/job.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
 import { messageOf, UserError } from "#server/user-error.ts";
+import { checkoutAt } from "./checkout.ts";
 import {
   flagOf,
   type ReviewInput,
@@ -120,7 +121,7 @@ async function continueSession(
   options: ReviewOptions,
 ): Promise<ReviewRequest> {
   const path = resolveUserPath(handle);
-  const review = existsSync(path) ? undefined : await findReview(handle);
+  const review = existsSync(path) ? undefined : await findReview(handle, request.cwd);
   const file = review ? sessionOf(review) : path;
 
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
@@ -154,12 +155,15 @@ async function continueSession(
   };
 }
 
-async function findReview(handle: string): Promise<StoredReview | undefined> {
+async function findReview(handle: string, cwd: string): Promise<StoredReview | undefined> {
   if (!REVIEW_ID.test(handle)) return undefined;
 
   const { openExistingHistory } = await import("#server/history/access.ts");
   const history = await openExistingHistory(dataDirectory());
-  return history?.get(await history.resolveId(handle));
+  if (handle !== "last") return history?.get(await history.resolveId(handle));
+
+  const id = await history?.latest({ checkout: await checkoutAt(cwd) });
+  return id ? history?.get(id) : undefined;
 }
 
 function assertWritable(path: string, key: (typeof FILE_KEYS)[number]): void {

@@ -1,4 +1,4 @@
-// What a team has committed about its reviews: a policy, and shared dismissals.
+// What a team has said about its reviews: a policy, shared dismissals, and comments on a pull request.
 
 import type { Configuration } from "#server/config/configuration.ts";
 import { applyPolicy } from "#server/config/configuration.ts";
@@ -79,6 +79,45 @@ export function requestWithRules(rules: TeamRules, request: ReviewRequest): Revi
     ...(trustedCommit && { target: { ...request.target, trustedCommit } }),
     ...(sharedDismissals && { sharedDismissals }),
     ...(policyError && { policyError }),
+  };
+}
+
+/** Adds what has been said on the pull request, if one is reviewed: text, findings and dismissals. */
+export async function withDiscussion(
+  rules: TeamRules,
+  request: ReviewRequest,
+): Promise<ReviewRequest> {
+  const { cwd, target, job, memory, sharedDismissals = [] } = request;
+  const { change } = target;
+  const own =
+    change?.kind === "base" && change.pullRequest
+      ? { ...change, pullRequest: change.pullRequest }
+      : undefined;
+  const url =
+    job.kind === "merge" ? memory !== false && job.target.pullRequest?.url : own?.pullRequest.url;
+  if (!url || rules.error) return request;
+
+  const { readDiscussion } = await import("#server/forge/discussion.ts");
+  const authorMayDismiss = rules.policy?.authorMayDismiss ?? false;
+  const { text, dismissals, open, warnings } = await readDiscussion(url, {
+    cwd,
+    env: process.env,
+    authorMayDismiss,
+    withMemory: memory !== false,
+  });
+
+  return {
+    ...request,
+    ...(own && {
+      target: {
+        ...target,
+        change: { ...own, pullRequest: { ...own.pullRequest, discussion: text || undefined } },
+      },
+    }),
+    ...(dismissals.length > 0 && { sharedDismissals: [...sharedDismissals, ...dismissals] }),
+    postedFindings: open.entries.length > 0 ? open.entries : undefined,
+    postedFindingsPartial: open.isPartial || undefined,
+    warnings: warnings.length > 0 ? warnings : undefined,
   };
 }
 

@@ -6,8 +6,9 @@ import { historyExists, lazyHistory } from "#server/history/access.ts";
 import type { EarlierQuery } from "#server/history/earlier-review.ts";
 import type { History, PlannedReview } from "#server/history/history.ts";
 import { findRepository } from "#server/pipeline/target/git/repository.ts";
+import { combineOpen } from "#server/report/open-findings.ts";
 import type { EarlierReview, HistoryEntry, ReviewOpening } from "#server/schema/history.ts";
-import { type Memory, NO_MEMORY } from "#server/schema/memory.ts";
+import { type Memory, NO_MEMORY, type OpenFinding } from "#server/schema/memory.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
 import { messageOf } from "#server/user-error.ts";
 
@@ -19,18 +20,23 @@ export async function loadMemory(
 ): Promise<Memory> {
   if (!review || review.request.demo) return NO_MEMORY;
 
-  const { sharedDismissals = [], loop } = review.request;
+  const { sharedDismissals = [], postedFindings = [], loop } = review.request;
   let stored = NO_MEMORY;
+  let posted = postedFindings;
   try {
     const hasHistory = review.request.history || historyExists(dataDirectory(env));
-    if (hasHistory) stored = await (await history()).recall(review);
+    if (hasHistory) {
+      stored = await (await history()).recall(review);
+      posted = await fromOtherHistories(posted, await history());
+    }
   } catch (error) {
     warn(`earlier findings and dismissals are ignored: ${messageOf(error)}`);
   }
 
   // Under `--no-history`, the loop passes its last round in the request.
   const { findings = stored.lastRound, open = [] } = loop?.lastRound ?? {};
-  const byIdentity = new Map([...stored.open, ...open].map((one) => [one.finding.identity, one]));
+  const byIdentity = combineOpen(stored.open, posted);
+  for (const one of open) byIdentity.set(one.finding.identity, one);
 
   return {
     findings: stored.findings,
@@ -38,6 +44,12 @@ export async function loadMemory(
     open: [...byIdentity.values()],
     lastRound: findings,
   };
+}
+
+/** Of a review that ran here, history knows more: what has been closed since. */
+async function fromOtherHistories(posted: OpenFinding[], history: History): Promise<OpenFinding[]> {
+  const entries = await Promise.all(posted.map(({ reviewId }) => history.entry(reviewId)));
+  return posted.filter((_, index) => !entries[index] || entries[index].imported);
 }
 
 /** Undefined if there is none or history is unusable. The whole target is then reviewed. */

@@ -74,6 +74,8 @@ async function work(start: StartMessage): Promise<void> {
 async function createRun(start: StartMessage): Promise<ReviewRun> {
   const { request } = start;
   const warn = (message: string): void => send({ type: "warning", message });
+  request.warnings?.forEach(warn);
+
   const demo =
     request.demo &&
     (await (await import("#server/demo/open-demo.ts")).openDemo(start.scratch, warn));

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { answerSchema } from "./answer.ts";
+import { evaluationSchema } from "./evaluation.ts";
 import { reviewEventSchema } from "./event.ts";
 import { postSchema, reviewOpeningSchema } from "./history.ts";
 import { retrySchema } from "./job.ts";
@@ -39,6 +40,13 @@ export const exportedDismissalSchema = z.object({
   dismissed: storedDismissalSchema,
 });
 
+/** A line of `pi-review export` for an evaluation and its results. */
+export const exportedEvaluationSchema = z.object({
+  exportVersion: z.literal(1),
+  evaluation: evaluationSchema,
+});
+
+export type ExportedEvaluation = z.infer<typeof exportedEvaluationSchema>;
 export type ExportedReview = z.infer<typeof exportedReviewSchema>;
 export type ExportedDismissal = z.infer<typeof exportedDismissalSchema>;
-export type ExportedLine = ExportedReview | ExportedDismissal;
+export type ExportedLine = ExportedReview | ExportedDismissal | ExportedEvaluation;

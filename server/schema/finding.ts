@@ -23,7 +23,9 @@ export const dismissalSchema = z.object({
   reason: z.string().optional(),
   /** Epoch milliseconds. */
   at: z.int().optional(),
-  /** It comes from the team's file, and not from this user's history. */
+  /** The account that dismissed it, by a comment on the pull request. */
+  by: z.string().optional(),
+  /** It comes from the team's file or such a comment, and not from this user's history. */
   shared: z.literal(true).optional(),
 });
 
@@ -78,6 +80,8 @@ export const findingSchema = z.object({
   verification: verificationSchema.optional(),
   /** The same for one defect in all the reviews of a repository. */
   identity: z.string().optional(),
+  /** A hash of its whole file, by which a later review knows that a fix in it was undone. */
+  fileHash: z.string().optional(),
   /** Whether an earlier review reported it. Absent without memory. */
   standing: z.enum(["new", "still_open"]).optional(),
   /** An earlier review had it, a later one found it gone, and now it is here again. */

@@ -12,6 +12,8 @@ export const historyFilterSchema = z.object({
   mode: z.string().optional(),
   /** Any reviewer's model, with or without its provider. */
   model: z.string().optional(),
+  /** Only the reviews that `eval` ran, which are otherwise left out. */
+  evaluations: z.boolean().optional(),
   /** Started at or after this, in epoch milliseconds. */
   since: z.int().optional(),
   /** Started before this, in epoch milliseconds. */

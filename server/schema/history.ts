@@ -33,6 +33,8 @@ export const historyEntrySchema = z.object({
   totalTokens: z.number().optional(),
   costTotal: z.number().optional(),
   demo: z.literal(true).optional(),
+  /** It was run by `pi-review eval`. */
+  evaluation: z.literal(true).optional(),
   /** It came from a file, through `pi-review import`. */
   imported: z.literal(true).optional(),
   ...roundShape,

@@ -57,10 +57,15 @@ export const openFindingSchema = z.object({
   failedGate: z.boolean(),
   /** Whether its file was among that target's files. */
   citesTarget: z.boolean(),
+  /** If it was not, some of those files. A review of any of them accounts for it. */
+  raisedBy: z.array(z.string()).optional(),
   /** The models that reported it. */
   models: z.array(z.string()),
-  /** A review of other content cleared it. It opens again if the earlier content comes back. */
-  closed: z.enum(["code_changed", "refuted"]).optional(),
+  /**
+   * A review of other content cleared it, after a change to its lines, to the rest of its file, or
+   * elsewhere. It opens again if those lines, that file or the whole target come back.
+   */
+  closed: z.enum(["code_changed", "file_changed", "refuted"]).optional(),
 });
 
 export type PastFinding = z.infer<typeof pastFindingSchema>;

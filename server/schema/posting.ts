@@ -12,7 +12,7 @@ export interface PostPreview {
 }
 
 export interface Posted {
-  /** The review's page on GitHub. */
+  /** The review's page on the forge. */
   url: string;
   /** One sentence that says what changed there. */
   summary: string;

@@ -123,6 +123,8 @@ const recordShape = {
   missedInput: z.literal(true).optional(),
   /** The review whose finished reviewers this one kept. */
   retryOf: z.string().optional(),
+  /** The id of the evaluation that ran it. */
+  evaluation: z.string().optional(),
   /** The model's replies were scripted: this says nothing about any real model. */
   demo: z.literal(true).optional(),
 };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { prioritySchema } from "./finding.ts";
 import { jobSchema, loopSchema, outputSchema, sessionRequestSchema } from "./job.ts";
-import { dismissedFindingSchema } from "./memory.ts";
+import { dismissedFindingSchema, openFindingSchema } from "./memory.ts";
 import { modelManifestSchema } from "./model-manifest.ts";
 import { reviewInputSchema } from "./options.ts";
 import { pullRequestSchema } from "./target.ts";
@@ -27,7 +27,13 @@ export const gitChangeSchema = z.discriminatedUnion("kind", [
     head: z.string().optional(),
     /** `ref` and `head` are then its commits. Its words are untrusted. */
     pullRequest: pullRequestSchema
-      .extend({ title: z.string(), body: z.string(), baseBranch: z.string(), branch: z.string() })
+      .extend({
+        title: z.string(),
+        body: z.string(),
+        baseBranch: z.string(),
+        branch: z.string(),
+        discussion: z.string().optional(),
+      })
       .optional(),
   }),
   z.strictObject({
@@ -125,8 +131,14 @@ export const reviewRequestSchema = z.strictObject({
   incremental: z.literal(true).optional(),
   /** Earlier reviews and dismissals are ignored. */
   memory: z.literal(false).optional(),
-  /** The team's, from the base revision or from `--dismissals`. */
+  /** The team's, from the base revision or `--dismissals`, and from the pull request's comments. */
   sharedDismissals: z.array(dismissedFindingSchema).optional(),
+  /** Those that the summary on the pull request lists as open. */
+  postedFindings: z.array(openFindingSchema).optional(),
+  /** More were open than the summary could hold. */
+  postedFindingsPartial: z.literal(true).optional(),
+  /** What planning found that the user should know. The review prints them as it starts. */
+  warnings: z.array(z.string()).optional(),
   concurrency: z.int().positive(),
   budget: budgetSchema,
   /** Whether the review is stored. */
@@ -141,6 +153,8 @@ export const reviewRequestSchema = z.strictObject({
   output: outputSchema,
   session: sessionRequestSchema.optional(),
   loop: loopSchema.optional(),
+  /** The id of the evaluation that runs it, on a temporary copy of a past commit. */
+  evaluation: z.string().optional(),
   /** Review the bundled sample with scripted replies. */
   demo: z.literal(true).optional(),
 });

@@ -20,7 +20,7 @@ export const coverageEntrySchema = z.object({
 });
 
 export const pullRequestSchema = z.object({
-  /** `owner/name` */
+  /** `owner/name`, or on GitLab the project with all its groups. */
   repository: z.string(),
   number: z.int().positive(),
   url: z.url({ protocol: /^https?$/ }),

@@ -43,6 +43,7 @@ export const FORMAT_NAMES = [
   "markdown",
   "sarif",
   "github",
+  "gitlab",
   "prompt",
   "quickfix",
 ] as const;

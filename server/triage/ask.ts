@@ -18,6 +18,7 @@ import { freezeTarget } from "#server/pipeline/target/freeze.ts";
 import { describeClaim } from "#server/pipeline/verify/verifier.ts";
 import { type Listed, toFinding } from "#server/report/findings.ts";
 import { clip, withFullStop } from "#server/report/wording.ts";
+import { checkoutAt, rootOf } from "#server/request/checkout.ts";
 import type { Answer } from "#server/schema/answer.ts";
 import type { StoredReview } from "#server/schema/history.ts";
 import type { GitChange } from "#server/schema/request.ts";
@@ -25,7 +26,6 @@ import { type SubmittedVerdict, verdictSchema } from "#server/schema/submission.
 import { redact } from "#server/secrets/redaction.ts";
 import { UserError } from "#server/user-error.ts";
 import systemPrompt from "./ask.md";
-import { checkoutAt, rootOf } from "./checkout.ts";
 
 export interface Question {
   review: StoredReview;

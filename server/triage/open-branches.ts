@@ -2,9 +2,9 @@
 
 import type { HistoryReader } from "#server/history/history.ts";
 import { branchOf, type Checkout, scopeOf } from "#server/history/scope.ts";
+import { checkoutAt } from "#server/request/checkout.ts";
 import { isDirectory } from "#server/request/plan-review.ts";
 import type { OpenBranch } from "#server/schema/open-branch.ts";
-import { checkoutAt } from "./checkout.ts";
 import { listBranchFindings } from "./open-findings.ts";
 
 /** Their branches are listed even with no open finding, since a review may not have finished. */

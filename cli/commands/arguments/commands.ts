@@ -93,7 +93,7 @@ export const COMMANDS = {
   },
   post: {
     usage: "post [options] [id]",
-    summary: "Publish a review on its GitHub pull request, or update what was published",
+    summary: "Publish a review on its pull or merge request, or update what was published",
     examples: ["pi-review post 3f2a9c1e", "pi-review post 3f2a --pr 12 --yes"],
   },
   status: {
@@ -148,6 +148,14 @@ export const COMMANDS = {
     examples: [
       "pi-review prune --older-than 90d --dry-run",
       "pi-review prune --older-than 2w --status clean",
+    ],
+  },
+  eval: {
+    usage: "eval mine | run | report | overrule | save | delete",
+    summary: "Measure models and panels on this repository's own past bugs",
+    examples: [
+      "pi-review eval mine --limit 60 > cases.jsonl",
+      "pi-review eval run cases.jsonl --model claude-sonnet-5 --model gpt-5.6-terra",
     ],
   },
   ui: {
@@ -233,7 +241,9 @@ export function isCommandName(word: string): word is CommandName {
 export function helpWords([name = "help", ...rest]: string[]): string[] {
   const all = [name, ...rest].filter((word) => word === "--all");
   if (name === "help" || name.startsWith("-")) return ["--help", ...all];
-  if (name === "guard") return [name, ...rest.slice(0, 1), "--help"];
+  if (name === "guard" || name === "eval") {
+    return [name, ...rest.filter((word) => word !== "--all").slice(0, 1), "--help"];
+  }
   if (isCommandName(name)) return [name, "--help", ...all];
 
   const meant = nearest(name, Object.keys(COMMANDS));

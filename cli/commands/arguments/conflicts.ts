@@ -46,15 +46,21 @@ const CONFLICTS: Conflict[] = [
   },
   {
     keys: ["head"],
-    when: ({ base }) => !base,
-    reason: "needs --base",
+    when: ({ base, pr }) => !base && !pr,
+    reason: "needs --base or --pr",
     fix: "Name the branch to compare it with",
   },
   {
-    keys: ["branch", "staged", "uncommitted", "base", "commit"],
+    keys: ["branch", "staged", "uncommitted", "commit"],
     when: ({ pr }) => pr,
     reason: "cannot be used with --pr, which names a whole change and its base",
     fix: "Drop --pr",
+  },
+  {
+    keys: ["base"],
+    when: ({ pr, head }) => pr && !head,
+    reason: "cannot be used with --pr, which names a whole change and its base",
+    fix: "Add --head to name both of its commits",
   },
   {
     keys: ["consensusModel"],

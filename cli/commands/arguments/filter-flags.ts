@@ -19,7 +19,8 @@ export function addFilterFlags(parser: Command): Command {
       oneOf([...STATUSES, "running"]),
     )
     .option("--mode <name>", "This mode", text)
-    .option("--model <name>", "This model as a reviewer", text);
+    .option("--model <name>", "This model as a reviewer", text)
+    .option("--evaluations", "An evaluation that ran them");
 }
 
 export function addPeriodFlags(parser: Command): Command {

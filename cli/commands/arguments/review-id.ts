@@ -4,9 +4,9 @@ import type { History } from "#server/history/history.ts";
 import { resolveCommit } from "#server/pipeline/target/git/refs.ts";
 import { findingNamed, type Listed } from "#server/report/findings.ts";
 import { shortId } from "#server/report/wording.ts";
+import { checkoutAt, repositoryAt } from "#server/request/checkout.ts";
 import { readHistory } from "#server/runtime/interrupted.ts";
 import type { StoredReview } from "#server/schema/history.ts";
-import { checkoutAt, repositoryAt } from "#server/triage/checkout.ts";
 import { isUserError, UserError } from "#server/user-error.ts";
 import { syntaxError } from "./parser.ts";
 
@@ -25,7 +25,9 @@ export async function findReview(word = "last"): Promise<FoundReview> {
   const history = await readHistory(dataDirectory());
   if (!history) {
     throw new UserError(
-      `no review has the id "${word}": the history is empty.`,
+      word === "last"
+        ? "there is no review yet: the history is empty."
+        : `no review has the id "${word}": the history is empty.`,
       "Run a review first, or check PI_REVIEW_DATA_DIR.",
     );
   }

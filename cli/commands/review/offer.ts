@@ -4,7 +4,7 @@ import { renderPlan } from "#cli/output/estimate.ts";
 import { confirm } from "#cli/output/prompts.ts";
 import { printOut } from "#cli/output/streams.ts";
 import { findDefaultBase } from "#server/pipeline/target/git/default-base.ts";
-import { repositoryAt } from "#server/triage/checkout.ts";
+import { repositoryAt } from "#server/request/checkout.ts";
 import { isUserError, UserError } from "#server/user-error.ts";
 import { estimate } from "./follow.ts";
 import { PipedInput } from "./piped-input.ts";

@@ -16,7 +16,11 @@ export async function pushedChanges(
 ): Promise<Options[]> {
   const changes = new Map<string, Options[]>();
 
-  for (const line of input.split(/\r?\n/).filter(Boolean)) {
+  // A tag on a branch's tip is reviewed under that branch's name.
+  const isTag = (line: string): number => Number(line.startsWith("refs/tags/"));
+  const lines = input.split(/\r?\n/).filter(Boolean);
+
+  for (const line of lines.sort((a, b) => isTag(a) - isTag(b))) {
     const [, ref = "", local, known = ""] = PUSHED_REF.exec(line) ?? [];
     if (!local)
       throw new UserError("stdin is not git's list of pushed refs.", "Let git run this hook.");

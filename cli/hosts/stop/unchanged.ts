@@ -41,7 +41,7 @@ export async function needsReview(cwd: string): Promise<boolean> {
   const last = lastId ? await history?.get(lastId) : undefined;
   const clean = last && isFullPass(last) ? last : undefined;
 
-  // The last review of the branch has asked GitHub for its base already.
+  // The last review of the branch has asked the forge for its base already.
   const change =
     (clean?.request.options?.branch && clean.request.target.change) ||
     (await findDefaultChange(repository));

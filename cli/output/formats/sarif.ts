@@ -35,7 +35,7 @@ export function render(record: ReviewRecord): string {
   const isExplained = status === "clean" || (hasFinished && findings.some(failsGate));
   const reason = message(demo ? DEMO_NOTICE : explain(record));
   if (!isExplained) {
-    const partialFingerprints = { [FINGERPRINT]: GATE.id };
+    const partialFingerprints = fingerprintsFor(GATE.id);
     const locations = [locate({})];
     results.unshift({
       ruleId: GATE.id,
@@ -82,12 +82,17 @@ function toResult(finding: Listed, fingerprint: string): Result {
     locations: [locate(finding)],
     relatedLocations: finding.alsoAt?.map((place, index) => ({ id: index + 1, ...locate(place) })),
     fixes: fixesOf(finding),
-    partialFingerprints: { [FINGERPRINT]: fingerprint },
+    partialFingerprints: fingerprintsFor(fingerprint),
     suppressions: dismissal
       ? [{ kind: "external", status: "accepted", justification: dismissal.reason }]
       : [],
     properties: { id, priority, confidence, identity, excused, preExisting },
   };
+}
+
+/** GitHub's code scanning reads only the second key, and its upload action keeps one that is given. */
+function fingerprintsFor(fingerprint: string): Record<string, string> {
+  return { [FINGERPRINT]: fingerprint, primaryLocationLineHash: `${fingerprint}:1` };
 }
 
 /** A region with no columns is whole lines, without the last one's line break (3.30.2). */

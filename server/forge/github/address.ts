@@ -1,20 +1,16 @@
 // Which pull request a user means, and which remote holds it.
 
+import type { Address } from "#server/forge/forge.ts";
+import { hostOf, inOrder } from "#server/forge/remotes.ts";
 import { clip } from "#server/report/wording.ts";
-import type { PullRequest } from "#server/schema/target.ts";
 import { UserError } from "#server/user-error.ts";
-import { hostOf, PUBLIC_HOST, type Server } from "./server.ts";
+import { PUBLIC_HOST, type Server } from "./server.ts";
 
-export type Address = Pick<PullRequest, "repository" | "number">;
-
-interface RemoteContext extends Pick<Server, "host" | "isExplicit"> {
+export interface RemoteContext extends Pick<Server, "host" | "isExplicit"> {
   /** URLs by name. */
   remotes: Map<string, string>;
   env: NodeJS.ProcessEnv;
 }
-
-/** In a fork's clone, pull requests are those of `upstream`. `gh` ranks remotes the same way. */
-const PREFERRED_REMOTES = ["upstream", "github", "origin"];
 
 const SLUG = /(?:^|[/:])((?!\.+\/)[\w.-]+\/(?!\.+\/?$)[\w.-]+?)(?:\.git)?\/?$/;
 const NUMBER = /^#?([1-9]\d{0,9})$/;
@@ -32,7 +28,7 @@ export function readAddress(typed: string, context: RemoteContext): Address {
   if (!url || !repository) {
     throw new UserError(
       `${JSON.stringify(clip(text, 200))} is not a pull request's number or URL.`,
-      "Write it like 12, or https://github.com/owner/name/pull/12.",
+      "Write it like 12, or give the address of its page on GitHub or GitLab.",
     );
   }
 
@@ -104,7 +100,7 @@ function checkRemoteHost({ host, isExplicit, remotes, env }: RemoteContext): voi
 }
 
 function hostAdvice(host: string): string {
-  return `If you trust that server, set GH_HOST=${host}, or GITHUB_API_URL to its API.`;
+  return `If you trust that server, set GH_HOST=${host}, or GITHUB_API_URL to its API; for GitLab, GITLAB_HOST=${host}.`;
 }
 
 function rankRemotes({ remotes, host }: RemoteContext): {
@@ -112,11 +108,11 @@ function rankRemotes({ remotes, host }: RemoteContext): {
   slug?: string;
   isOnServer: boolean;
 }[] {
-  const names = new Set([...PREFERRED_REMOTES, ...remotes.keys()]);
-  const ranked = [...names].flatMap((name) => {
-    const url = remotes.get(name);
-    return url ? { name, slug: slugOf(url), isOnServer: hostOf(url) === host } : [];
-  });
+  const ranked = inOrder(remotes).map(({ name, url }) => ({
+    name,
+    slug: slugOf(url),
+    isOnServer: hostOf(url) === host,
+  }));
 
   return ranked.toSorted((a, b) => Number(b.isOnServer) - Number(a.isOnServer));
 }

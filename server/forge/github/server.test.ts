@@ -3,8 +3,9 @@ import { chmodSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith } from "#server/config/files.fixture.ts";
+import { resolveRemotes } from "#server/forge/remotes.ts";
 import { findRepository } from "#server/pipeline/target/git/repository.ts";
-import { chooseServer, findToken, resolveRemotes } from "./server.ts";
+import { chooseServer, findToken } from "./server.ts";
 
 const ENTERPRISE_API = "https://github.example.com/api/v3";
 
@@ -52,7 +53,7 @@ test("sees through the aliases of git and ssh", async () => {
   git("remote", "add", "c", "git@code:acme/shop");
   const repository = await findRepository(folder, env, undefined);
 
-  expect(Object.fromEntries(await resolveRemotes(repository, "github.com", env))).toEqual({
+  expect(Object.fromEntries(await resolveRemotes(repository, ["github.com"], env))).toEqual({
     a: "https://github.com/acme/shop",
     b: "github.com:acme/shop.js",
     c: "git@code:acme/shop",

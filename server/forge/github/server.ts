@@ -1,9 +1,8 @@
 // Which GitHub to ask, and with which token. Only the user's environment chooses the server: a
 // remote or a link may name any host.
 
-import { homedir } from "node:os";
-import { execa } from "execa";
-import type { Repository } from "#server/pipeline/target/git/repository.ts";
+import { checkToken } from "#server/forge/failure.ts";
+import { outputOf } from "#server/forge/remotes.ts";
 import { UserError } from "#server/user-error.ts";
 
 export const PUBLIC_HOST = "github.com";
@@ -27,7 +26,6 @@ export interface Token {
 const CLOUD_TOKENS = ["GITHUB_TOKEN", "GH_TOKEN"];
 const ENTERPRISE_TOKENS = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 const CLOUD_HOST = /^github\.com$|\.ghe\.com$/;
-const PROGRAM_TIMEOUT_MS = 10_000;
 
 /** `GITHUB_API_URL`, then the host in `GH_REPO`, then `GH_HOST`, then github.com. */
 export function chooseServer(env: NodeJS.ProcessEnv): Server {
@@ -77,71 +75,9 @@ export async function findToken(server: Server, env: NodeJS.ProcessEnv): Promise
   const token = variable
     ? env[variable]?.trim()
     : await outputOf("gh", ["auth", "token", "--hostname", server.host], env);
-  if (!token) return {};
-
-  // The error for a header that cannot be sent would quote it.
-  if (/^[!-~]+$/.test(token)) return { token, tokenSource };
-  throw new UserError(
-    `the token from ${tokenSource} holds a space or a stray character.`,
-    "Copy it again.",
-  );
+  return token ? { token: checkToken(token, tokenSource), tokenSource } : {};
 }
 
 export function tokenAdvice({ tokenVariables }: Server): string {
   return `Set ${tokenVariables.slice(-2).join(" or ")}, or run \`gh auth login\`.`;
-}
-
-/** Of a URL, or of git's short form `user@host:path`. A local path has none. */
-export function hostOf(url: string): string | undefined {
-  const host = /^(?:[a-z+]+:\/\/)?(?:[^@/]*@)?([^:/]{2,})[:/]/i.exec(url)?.[1];
-  const isLocal = /^file:/i.test(url) || !/^[^/]*:/.test(url);
-
-  return isLocal ? undefined : host?.toLowerCase().replace(/^(?:www|ssh)\./, "");
-}
-
-/** The remotes' URLs by name. One that reaches `host` by an alias of git or ssh names it instead. */
-export async function resolveRemotes(
-  repository: Repository | undefined,
-  host: string,
-  env: NodeJS.ProcessEnv,
-): Promise<Map<string, string>> {
-  const remotes = new Map(repository?.remotes);
-
-  for (const [name, url] of remotes) {
-    if (hostOf(url) === host) continue;
-
-    const answer = await repository?.git.attempt(["remote", "get-url", "--", name]);
-    const expanded = await expandSshAlias(answer?.stdout.toString().trim() || url, env);
-    if (hostOf(expanded) === host) remotes.set(name, expanded);
-  }
-
-  return remotes;
-}
-
-/** `ssh -G` prints the settings for a host, and connects to nothing. */
-async function expandSshAlias(url: string, env: NodeJS.ProcessEnv): Promise<string> {
-  const [start, alias] =
-    /^(?:ssh:\/\/|(?![a-z+]+:\/\/))(?:[^@/]*@)?(\w[\w.-]+)(?=[:/])/i.exec(url) ?? [];
-  if (!start || !alias || !hostOf(url)) return url;
-
-  const host = /^hostname (\S+)/m.exec((await outputOf("ssh", ["-G", alias], env)) ?? "")?.[1];
-  return start.slice(0, -alias.length) + (host ?? alias) + url.slice(start.length);
-}
-
-async function outputOf(
-  program: string,
-  args: string[],
-  env: NodeJS.ProcessEnv,
-): Promise<string | undefined> {
-  const { failed, stdout } = await execa(program, args, {
-    // Windows looks for a program in the working directory, which may be the reviewed checkout.
-    cwd: homedir(),
-    env,
-    extendEnv: false,
-    stdin: "ignore",
-    timeout: PROGRAM_TIMEOUT_MS,
-    reject: false,
-  });
-
-  return failed ? undefined : stdout.trim();
 }

@@ -29,7 +29,7 @@ async function calendarFor(
 ): Promise<Calendar> {
   const edge = (order: SQL): SQL => sql`(
     SELECT started_at FROM reviews INDEXED BY reviews_over_time
-    WHERE started_at >= ${scope.since ?? 0} AND NOT demo AND status != 'running' AND ${inRepository}
+    WHERE started_at >= ${scope.since ?? 0} AND NOT demo AND NOT evaluation AND status != 'running' AND ${inRepository}
     ORDER BY started_at ${order} LIMIT 1)`;
   const { first, last } = await queries.get<{ first: number | null; last: number }>(
     sql`SELECT ${edge(sql`ASC`)} AS first, ${edge(sql`DESC`)} AS last`,
@@ -57,7 +57,7 @@ async function readPeriods(
         'totalTokens', total(total_tokens), 'costTotal', total(cost_total))
       FROM reviews INDEXED BY reviews_over_time
       WHERE started_at >= span.value ->> 0 AND started_at < span.value ->> 1
-        AND NOT demo AND ${inRepository}
+        AND NOT demo AND NOT evaluation AND ${inRepository}
     ) AS sums
     FROM json_each(${JSON.stringify(spans)}) AS span ORDER BY span.key`);
 

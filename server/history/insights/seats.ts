@@ -19,7 +19,7 @@ export interface Ended extends ReviewOpening {
 /** A follow-up's answer is no review, and would make its model look quick and cheap. */
 export function isCounted({ request, target, record }: Ended): boolean {
   const isAnswer = "answer" in record && record.answer !== undefined;
-  return !request.demo && !target.incremental?.unchanged && !isAnswer;
+  return !request.demo && !request.evaluation && !target.incremental?.unchanged && !isAnswer;
 }
 
 export function seatsOf(review: Ended): (typeof seats.$inferInsert)[] {

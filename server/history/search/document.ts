@@ -1,7 +1,7 @@
 import { isPanelRecord } from "#server/report/wording.ts";
 import type { ReviewOpening } from "#server/schema/history.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
-import { EVERY_REVIEW, tagOf, termsOf } from "./terms.ts";
+import { EVALUATION, EVERY_REVIEW, tagOf, termsOf } from "./terms.ts";
 
 interface Searchable extends ReviewOpening {
   models: string[];
@@ -20,6 +20,7 @@ function tagsOf({ request, target: { repository }, models, record }: Searchable)
 
   return [
     EVERY_REVIEW,
+    ...(request.evaluation ? [EVALUATION] : []),
     tagOf("status", record?.status ?? "running"),
     tagOf("mode", request.mode.name),
     ...repositories.map((name) => tagOf("repository", name)),

@@ -3,7 +3,7 @@ import type { Page } from "#server/history/history.ts";
 import { withoutLineNumbers } from "#server/report/wording.ts";
 import { UserError } from "#server/user-error.ts";
 import { firstPositionAt } from "./position.ts";
-import { EVERY_REVIEW, splitCamelCase, TAGGED, tagOf, wordsOf } from "./terms.ts";
+import { EVALUATION, EVERY_REVIEW, splitCamelCase, TAGGED, tagOf, wordsOf } from "./terms.ts";
 
 const MAX_SEARCH_LENGTH = 1000;
 /** As in the migration that makes the index. */
@@ -36,8 +36,13 @@ function expressionOf(page: Page): string {
   });
 
   const all = [...tags, ...clausesOf(page.search?.trim() ?? "")];
-  const wanted = [...new Set(all)].join(" AND ") || EVERY_REVIEW;
-  return page.ended ? `(${wanted}) NOT ${tagOf("status", "running")}` : wanted;
+  if (page.evaluations) all.push(EVALUATION);
+
+  const unwanted = [
+    ...(page.ended ? [tagOf("status", "running")] : []),
+    ...(page.evaluations || page.withEvaluations ? [] : [EVALUATION]),
+  ];
+  return [`(${[...new Set(all)].join(" AND ") || EVERY_REVIEW})`, ...unwanted].join(" NOT ");
 }
 
 function clausesOf(search: string): string[] {

@@ -58,6 +58,9 @@ export const TAGGED = ["repository", "branch", "status", "mode", "model"] as con
 /** Every review has it. No word begins with an underscore. */
 export const EVERY_REVIEW = "_all";
 
+/** The reviews that `eval` ran have it. */
+export const EVALUATION = "_evaluation";
+
 export function tagOf(filter: (typeof TAGGED)[number], value: string): string {
   return `_${hash("sha256", `${filter} ${foldName(value)}`).slice(0, 20)}`;
 }

@@ -5,6 +5,7 @@ import { insertRows, listOf } from "#db/insert-rows.ts";
 import { answers, details, events, reviews } from "#db/schema.ts";
 import { addFiles, addMaterials } from "#server/history/contents.ts";
 import { addDismissals, toStoredDismissal } from "#server/history/dismissals.ts";
+import { addEvaluation } from "#server/history/evaluations.ts";
 import { updateFacetCounts } from "#server/history/facets.ts";
 import type { ImportCounts } from "#server/history/history.ts";
 import { indexReviews } from "#server/history/indexing.ts";
@@ -30,6 +31,9 @@ export async function addLines(queries: Queries, lines: ExportedLine[]): Promise
   const incoming = lines.flatMap((line) => ("record" in line ? line : []));
   const fresh = await withoutStored(queries, incoming);
   await addReviews(queries, fresh);
+  for (const line of lines) {
+    if ("evaluation" in line) await addEvaluation(queries, line.evaluation);
+  }
 
   // A later review repeats the dismissal that it inherited. The first with that time is the one kept.
   const entries = [
@@ -81,7 +85,11 @@ async function addReviews(queries: Queries, fresh: ExportedReview[]): Promise<vo
     batch.flatMap(({ key, answers = [] }) => answers.map((answer) => ({ reviewKey: key, answer }))),
   );
 
-  await updateFacetCounts(queries, batch, +1);
+  const counted = batch.map((review) => ({
+    ...review,
+    evaluation: Boolean(review.request.evaluation),
+  }));
+  await updateFacetCounts(queries, counted, +1);
   await indexReviews(
     queries,
     batch.map((review) => ({ ...review, ...IMPORTED_COLUMNS })),

@@ -9,6 +9,7 @@ import {
   type ExportedLine,
   type ExportedReview,
   exportedDismissalSchema,
+  exportedEvaluationSchema,
   exportedReviewSchema,
 } from "#server/schema/exported-review.ts";
 import { panelRecordSchema, singleRecordSchema } from "#server/schema/record.ts";
@@ -25,6 +26,7 @@ const PANEL = exportedReviewSchema.extend({ record: panelRecordSchema });
 const SINGLE = exportedReviewSchema.extend({ record: singleRecordSchema });
 const panelShape = z.object({ record: z.object({ strategy: z.string() }) });
 const dismissalShape = z.object({ dismissed: z.object({}) });
+const evaluationShape = z.object({ evaluation: z.object({}) });
 const versionShape = z.object({ exportVersion: z.number() });
 
 /** Consistency checks, keyed by their error message. */
@@ -65,7 +67,7 @@ const RULES: Record<string, (review: ExportedReview) => boolean> = {
       .every((figure) => figure >= 0 && figure <= MAX_NUMBER),
 };
 
-/** The review or dismissal on a line, validated. Throws an InvalidLine otherwise. */
+/** The review, dismissal or evaluation on a line, validated. Throws an InvalidLine otherwise. */
 export function checkLine({ line, text }: { line: number; text: string }): ExportedLine {
   const value = parseJson(line, text);
 
@@ -75,6 +77,8 @@ export function checkLine({ line, text }: { line: number; text: string }): Expor
 
   if (dismissalShape.safeParse(value).success)
     return parseLine(line, value, exportedDismissalSchema);
+  if (evaluationShape.safeParse(value).success)
+    return parseLine(line, value, exportedEvaluationSchema);
 
   const schema: z.ZodType<ExportedReview> = panelShape.safeParse(value).success ? PANEL : SINGLE;
   const review = portable(parseLine(line, value, schema));

@@ -26,6 +26,13 @@ export const LATE_INPUT: Concern = {
   source: "late-input",
 };
 
+export const PARTIAL_POSTED_FINDINGS: Concern = {
+  status: "needs_human",
+  reason: "more findings were open than the posted summary could hold, so some were not checked",
+  fix: "Check the findings of the earlier reviews, then edit the summary and delete its `pi-review open` line.",
+  onlyIfClean: true,
+};
+
 interface Sources {
   concerns: readonly Concern[];
   reports: readonly ReviewerReport[];

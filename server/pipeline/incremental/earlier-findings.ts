@@ -5,7 +5,7 @@ import type { Cluster } from "#server/pipeline/cluster.ts";
 import { Anchors } from "#server/pipeline/memory/anchors.ts";
 import type { Target } from "#server/pipeline/target/target.ts";
 import { failsGate, findingsOf, isUrgent, toFinding } from "#server/report/findings.ts";
-import { openedBy } from "#server/report/open-findings.ts";
+import { combineOpen, openedBy } from "#server/report/open-findings.ts";
 import type { Finding, Location } from "#server/schema/finding.ts";
 import type { Memory, OpenFinding } from "#server/schema/memory.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
@@ -37,10 +37,8 @@ export function openIn(record: ReviewRecord): OpenFinding[] {
 
 /** Adds what history may not hold for this branch, as when the earlier review was imported. */
 export function withEarlierFindings(memory: Memory, record: ReviewRecord): Memory {
-  const open = [...openIn(record), ...memory.open].map(
-    (one) => [one.finding.identity, one] as const,
-  );
-  return { ...memory, open: [...new Map(open).values()], lastRound: allFindings(record) };
+  const open = [...combineOpen(memory.open, openIn(record)).values()];
+  return { ...memory, open, lastRound: allFindings(record) };
 }
 
 /**

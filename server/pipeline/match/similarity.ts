@@ -43,6 +43,8 @@ const FILLER = new Set(
     .map(stemOf),
 );
 
+const CODE_NAME = /(?<=`)\w+(?=`)|\b\w+(?:\.\w+)+|\b\w*(?:_|[a-z][A-Z])\w*/g;
+
 const TOGETHER_LINES = 5;
 const NEAR_LINES = 40;
 
@@ -61,7 +63,10 @@ export function compareWording(one: Wording, other: Wording): Comparison {
   const score = textSimilarity(one, other);
   if (score < FAINT_SIMILARITY) return { score, verdict: "different" };
 
-  const isSame = !areMessagesOfOneRule(one, other) && nameSameFault(a, b, score);
+  const isAboutOtherCode =
+    differByOneWord(a, b) && namesOwnCode(one, other) && namesOwnCode(other, one);
+  const isSame =
+    !areMessagesOfOneRule(one, other) && !isAboutOtherCode && nameSameFault(a, b, score);
   return { score, verdict: isSame ? "same" : "doubtful" };
 }
 
@@ -135,6 +140,12 @@ function nameSameFault(a: ParsedWording, b: ParsedWording, similarity: number): 
   if (similarity >= SAME_WITH_LONGER_TITLE && (extendsTitle(a, b) || extendsTitle(b, a)))
     return true;
   return faultAgreement(a, b) >= SAME_FAULT;
+}
+
+/** As "Escape user.name" does beside "Escape user.bio", however each finding mentions the other. */
+function namesOwnCode({ summary }: Wording, other: Wording): boolean {
+  const title = other.summary.toLowerCase();
+  return (summary.match(CODE_NAME) ?? []).some((name) => !title.includes(name.toLowerCase()));
 }
 
 function differByOneWord(a: ParsedWording, b: ParsedWording): boolean {

@@ -42,7 +42,11 @@ export class Anchors {
     };
 
     const alsoAt = finding.alsoAt && (await Promise.all(finding.alsoAt.map(anchor)));
-    return { ...(await anchor(finding)), alsoAt };
+    return { ...(await anchor(finding)), alsoAt, fileHash: await this.fileHash(finding) };
+  }
+
+  async fileHash(finding: Citation): Promise<string | undefined> {
+    return (await this.#read(finding))?.whole.anchor;
   }
 
   /** Where a finding's code is now, if it is unchanged. An unchanged whole has no location. */
@@ -141,9 +145,9 @@ class SourceFile {
     const starts = this.#starts(anchor, surroundings?.blocks);
     const followers = starts.filter((start) => this.#hashAbove(start) === surroundings?.above);
 
-    // Where a copy has gone, it may be the cited one, and the others must not stand in for it.
-    const hasLostCopy = starts.length < (surroundings?.copies ?? 0);
-    const candidates = followers.length > 0 || hasLostCopy ? followers : starts;
+    // Where a copy has come or gone, another must not stand in for the cited one.
+    const hasOtherCopies = starts.length !== (surroundings?.copies ?? starts.length);
+    const candidates = followers.length > 0 || hasOtherCopies ? followers : starts;
     if (candidates.length === 0) return undefined;
 
     const distance = (start: number): number => Math.abs(start + 1 - (location?.startLine ?? 0));

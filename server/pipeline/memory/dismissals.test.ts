@@ -124,6 +124,22 @@ describe("another defect on the dismissed line", () => {
     });
   });
 
+  test("in another of its values is new, though each mentions the other", async () => {
+    const through = (name, evidence) =>
+      finding(`SQL injection through ${name}`, { startLine: 1, evidence });
+    const project = await afterDismissing(
+      through("req.shop", "req.shop is put in the text, before req.sort."),
+      query,
+    );
+
+    expect(
+      await fateOf(
+        project,
+        through("req.sort", "Unlike req.shop, it is put in the text unchecked."),
+      ),
+    ).toBe("new");
+  });
+
   test("of the same priority is new on the same code too", async () => {
     const project = await afterDismissing({ ...columns, priority: 0 }, query);
     expect(await fateOf(project, injection)).toBe("new");
@@ -149,6 +165,14 @@ describe("a copy of a dismissed handler", () => {
     project.write({ "a.ts": text });
 
     expect(await fateOf(project, later)).toBe(fate);
+  });
+
+  test("that is added above the original does not take its dismissal", async () => {
+    const text = "cmd = LIST;\nrun(cmd);\n";
+    const project = await afterDismissing(at(2), { "a.ts": text });
+    project.write({ "a.ts": `cmd = input;\nrun(cmd);\n${text}` });
+
+    expect(await fateOf(project, at(2))).not.toBe("dismissed");
   });
 
   test("that was there before does not inherit the dismissal when the original is fixed", async () => {

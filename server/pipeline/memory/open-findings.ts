@@ -38,21 +38,19 @@ export async function openFindingsIn(memory: Memory, tools: Tools): Promise<Plac
       Boolean(target.material.piped?.includes(path)));
 
   const account = async (open: OpenFinding): Promise<PlacedOpen[]> => {
-    const { finding, fingerprint, citesTarget, closed } = open;
+    const { finding, fingerprint, citesTarget, raisedBy, closed } = open;
     const cited = withoutDismissed(finding, dismissals.get(finding.identity) ?? []);
 
-    // One that cited a caller outside the change, or no file, belongs to the loop that raised it.
+    // One that cited a caller outside the change, or no file, belongs to the change that raised it.
     const targetUnchanged = fingerprint !== undefined && fingerprint === target.summary.fingerprint;
     const belongs =
       targetUnchanged ||
       cited.some((one) => isInTarget(locator.pathOf(one))) ||
-      (!citesTarget && lastRound.has(finding.identity));
-    if (closed && !targetUnchanged && !(belongs && closed === "code_changed")) return [];
+      (!citesTarget && (lastRound.has(finding.identity) || raisedBy?.some(isInTarget)));
+    if (closed && !targetUnchanged && !(belongs && (await mayBeUndone(open, tools)))) return [];
 
     // Code may have moved into the target from a file that is not in it.
-    const moved = closed
-      ? []
-      : await Promise.all(cited.map((one) => locator.placeAmong(one, files)));
+    const moved = closed ? [] : await Promise.all(cited.map((one) => locator.follow(one, files)));
     if (!belongs && !moved.some(Boolean)) return [];
     const all = await Promise.all(cited.map((one, index) => moved[index] ?? locator.place(one)));
 
@@ -76,6 +74,17 @@ export async function openFindingsIn(memory: Memory, tools: Tools): Promise<Plac
   };
 
   return (await Promise.all(memory.open.map(account))).flat();
+}
+
+/** Of a closed finding. Whether its own lines are back is checked once it is placed. */
+async function mayBeUndone(
+  { closed, finding }: OpenFinding,
+  { locator, anchors }: Tools,
+): Promise<boolean> {
+  if (closed !== "file_changed") return closed === "code_changed";
+
+  const today = await anchors.fileHash({ ...finding, path: locator.pathOf(finding) });
+  return today !== undefined && today === finding.fileHash;
 }
 
 /**

@@ -71,6 +71,21 @@ export class PastLocator {
     }
     return own;
   }
+
+  /** As `placeAmong`, but if its file is gone, its lines count as changed code in any other block. */
+  async follow<Past extends PastFinding>(
+    past: Past,
+    paths: Set<string | undefined>,
+  ): Promise<Placed<Past> | undefined> {
+    const placed = await this.placeAmong(past, paths);
+    if (placed || !past.path || (await this.#anchors.fileHash(past))) return placed;
+
+    for (const path of paths) {
+      const found = await this.#anchors.find({ ...past, path, surroundings: undefined });
+      if (found) return { past, path, location: found.location, codeUnchanged: false };
+    }
+    return undefined;
+  }
 }
 
 /** Past findings, looked up by the place of a finding of today. */

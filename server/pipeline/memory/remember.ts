@@ -261,11 +261,12 @@ function withoutMembers(finding: Finding): Cluster {
 
 /** What the last round reported, and this one neither reports nor has to account for. */
 async function goneSinceLastRound(
-  { lastRound, dismissals }: Memory,
+  { lastRound, dismissals, open }: Memory,
   accounted: Set<string>,
   locator: PastLocator,
 ): Promise<Cluster[]> {
   const dismissed = new Set(dismissals.map(({ identity }) => identity));
+  const isOpen = new Set(open.flatMap(({ finding, closed }) => (closed ? [] : finding.identity)));
   const gone: Cluster[] = [];
 
   for (const finding of lastRound.filter(hasIdentity)) {
@@ -273,7 +274,8 @@ async function goneSinceLastRound(
 
     // Nobody needs to hear that a dismissed finding, on the same code, was not raised again.
     const isDismissed = finding.dismissal || dismissed.has(finding.identity);
-    if (isDismissed && (await locator.place(finding)).codeUnchanged) continue;
+    const { codeUnchanged } = await locator.place(finding);
+    if (isDismissed && codeUnchanged) continue;
 
     gone.push(
       withoutMembers({
@@ -282,6 +284,8 @@ async function goneSinceLastRound(
         cameBack: undefined,
         dismissal: undefined,
         suggestion: undefined,
+        // As when its file was reverted, and so has left the target. That closes it.
+        codeChanged: isOpen.has(finding.identity) && !codeUnchanged ? true : undefined,
       }),
     );
   }

@@ -28,7 +28,7 @@ export interface CallContext {
 }
 
 export interface ToolCallRequest {
-  role: "adjudicator" | "verifier" | "model";
+  role: "adjudicator" | "verifier" | "judge" | "model";
   systemPrompt: string;
   text: string;
   /** The tools that the model may use before it answers. */

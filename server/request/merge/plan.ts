@@ -13,12 +13,13 @@ import {
   readTeamRules,
   requestWithRules,
   type TeamRules,
+  withDiscussion,
 } from "#server/request/team-rules.ts";
 import type { ReviewerReport } from "#server/schema/record.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
 import type { CoverageEntry, TargetSummary } from "#server/schema/target.ts";
 import { MAX_MERGED_RESULTS } from "#server/schema/vocabulary.ts";
-import { UserError } from "#server/user-error.ts";
+import { isUserError, UserError } from "#server/user-error.ts";
 import type { Imported } from "./imported.ts";
 import { checkoutAround, resolvePaths } from "./paths.ts";
 import { readResult } from "./read.ts";
@@ -61,7 +62,7 @@ export async function planMerge(files: string[], given: ReviewOptions): Promise<
   const usual = buildRequest({ ...options, ...pair, target, consensusModel }, configuration);
   const mode = inputs.find(({ reviewMode }) => reviewMode)?.reviewMode ?? usual.mode.name;
 
-  return requestWithRules(rules, {
+  const request = requestWithRules(rules, {
     ...usual,
     mode: { name: mode, instructions: "" },
     reviewers: reports.map(({ reviewerId: id, role = "", model }) => ({
@@ -71,6 +72,12 @@ export async function planMerge(files: string[], given: ReviewOptions): Promise<
     })),
     consensus: { ...usual.consensus, ...consensus },
     job,
+  });
+
+  // A merge needs no forge. Without its replies, the gate is only stricter.
+  return withDiscussion(rules, request).catch((error: unknown) => {
+    if (!isUserError(error)) throw error;
+    return { ...request, warnings: [`no reply dismisses a finding: ${error.message}`] };
   });
 }
 

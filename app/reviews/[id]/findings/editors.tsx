@@ -31,7 +31,7 @@ export function editorLink(
   { target, request, imported }: Pick<StoredReview, "target" | "request" | "imported">,
   { path, location, unlocated }: Place,
 ): string | undefined {
-  if (!path || unlocated || request.demo || imported) return undefined;
+  if (!path || unlocated || request.demo || request.evaluation || imported) return undefined;
 
   const isAbsolute = path.startsWith("/") || DRIVE.test(path);
   // A line number on the base side does not apply to the current file.

@@ -8,7 +8,7 @@ import { MetaItem } from "#app/_components/meta-item.tsx";
 import { Prose } from "#app/_components/prose.tsx";
 import { RelativeTime } from "#app/_components/time.tsx";
 import { resultOf } from "#app/_hooks/use-start-review.ts";
-import { countOf, nameOfPullRequest } from "#server/report/wording.ts";
+import { countOf, forgeOf, nameOfPullRequest } from "#server/report/wording.ts";
 import type { PostPreview } from "#server/schema/posting.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
 
@@ -22,7 +22,7 @@ export function Post({ record }: { record: ReviewRecord }): ReactNode {
     <>
       <button type="button" onClick={() => setOpen(true)} className="button">
         <Send className="icon w-3.5" />
-        Post to GitHub
+        Post to {forgeOf(pullRequest)}
       </button>
       <Dialog wide open={open} onClose={close} title={`Post to ${nameOfPullRequest(pullRequest)}`}>
         <Confirmation id={record.id} onClose={close} />
@@ -39,7 +39,7 @@ export function PostedLink({ id }: { id: string }): ReactNode {
   return (
     <MetaItem icon={Send} name="Post">
       <a href={posted.url} target="_blank" rel="noreferrer" className="link">
-        Posted to GitHub
+        Posted to {forgeOf(posted)}
       </a>{" "}
       <RelativeTime at={posted.at} />
     </MetaItem>
@@ -64,7 +64,7 @@ function Confirmation({ id, onClose }: { id: string; onClose(): void }): ReactNo
       <p role="status">
         {posted.summary}{" "}
         <a href={posted.url} target="_blank" rel="noreferrer" className="link">
-          Open it on GitHub
+          Open it on {forgeOf(posted)}
         </a>
       </p>
     );

@@ -103,6 +103,18 @@ export function ReviewHeader({ id, review, rounds = [] }: Props): ReactNode {
           <p className="mt-1 whitespace-pre-wrap border-line border-l-2 pl-3">{instructions}</p>
         </details>
       )}
+      {request.evaluation && (
+        <p className="text-muted">
+          This review of a past commit is left out of History, Insights and memory.{" "}
+          <Link
+            href={`/evaluations?id=${encodeURIComponent(request.evaluation)}`}
+            prefetch={false}
+            className="link"
+          >
+            Open its evaluation
+          </Link>
+        </p>
+      )}
       {request.demo && <DemoNotice className="font-medium" />}
     </div>
   );

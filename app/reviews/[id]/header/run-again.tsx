@@ -28,7 +28,8 @@ export function RunAgain({ review }: { review: StoredReview }): ReactNode {
   const [kind, setKind] = useState<RerunKind>();
   const close = (): void => setKind(undefined);
   const { request, imported } = review;
-  if (imported || isQuestion(request) || request.job.kind === "merge") return null;
+  if (imported || request.evaluation || isQuestion(request) || request.job.kind === "merge")
+    return null;
 
   return (
     <>

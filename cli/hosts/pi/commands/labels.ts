@@ -141,7 +141,7 @@ const CHINESE: Labels = {
     "--uncommitted": "已暂存、未暂存和未跟踪的改动",
     "--base": "与该分支合并基点的全部差异",
     "--head": "与 --base 同用：审查这个版本，而不是工作区",
-    "--pr": "一个 GitHub 拉取请求（编号或网址）",
+    "--pr": "GitHub 拉取请求或 GitLab 合并请求（编号或网址）",
     "--commit": "某一次提交引入的改动",
     "--mode": "code（默认）、plan 或 challenge",
     "--model": "审查所用的模型，可用简称",

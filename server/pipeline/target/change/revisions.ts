@@ -1,7 +1,7 @@
 import { gitFailure } from "#server/pipeline/target/git/git.ts";
 import { resolveBase, resolveCommit } from "#server/pipeline/target/git/refs.ts";
 import type { Shadow } from "#server/pipeline/target/git/shadow.ts";
-import { oneLine, shortId } from "#server/report/wording.ts";
+import { describePullRequest, oneLine, shortId } from "#server/report/wording.ts";
 import type { BranchChange, GitChange } from "#server/schema/request.ts";
 import { maskSecrets } from "#server/secrets/mask.ts";
 import { UserError } from "#server/user-error.ts";
@@ -92,7 +92,7 @@ async function compareWithBase(change: BranchChange, shadow: Shadow): Promise<Re
 }
 
 function labelOf({ ref, head, pullRequest }: BranchChange): string {
-  if (pullRequest) return `pull request #${pullRequest.number}: ${oneLine(pullRequest.title)}`;
+  if (pullRequest) return `${describePullRequest(pullRequest)}: ${oneLine(pullRequest.title)}`;
 
   const brief = (name: string): string => (/^[\da-f]{40,}$/.test(name) ? shortId(name) : name);
   return `${brief(head ?? "changes")} against ${brief(ref)}`;
