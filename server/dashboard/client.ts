@@ -1,7 +1,7 @@
 // The CLI's side of the dashboard: finding or starting the server, and running a review in it.
 
 import { once } from "node:events";
-import { request as httpRequest, type IncomingMessage } from "node:http";
+import type { IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DASHBOARD_FILE, PACKAGE_DIRECTORY } from "#server/config/installation.ts";
@@ -97,13 +97,18 @@ export async function startInDashboard(
 ): Promise<ReviewChannel> {
   const input: StartInput = { from: "cli", ticket, request };
 
+  // It takes as long to load as a tenth of the CLI's start, and most reviews have no dashboard.
+  const http = await import("node:http");
+
   // `agent: false` bypasses any proxy set in the environment, which must not see the cookie.
-  const call = httpRequest(new URL("/api/trpc/review.start", url), {
-    method: "POST",
-    agent: false,
-    headers: { cookie, "content-type": "application/json" },
-    signal: AbortSignal.any([signal, AbortSignal.timeout(START_TIMEOUT_MS)]),
-  }).end(JSON.stringify(input));
+  const call = http
+    .request(new URL("/api/trpc/review.start", url), {
+      method: "POST",
+      agent: false,
+      headers: { cookie, "content-type": "application/json" },
+      signal: AbortSignal.any([signal, AbortSignal.timeout(START_TIMEOUT_MS)]),
+    })
+    .end(JSON.stringify(input));
 
   const [response] = (await once(call, "response")) as [IncomingMessage];
   const body = await text(response);

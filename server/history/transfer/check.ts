@@ -3,6 +3,8 @@
 
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+// Through `z.core`, every process would get all of zod's translations in its bundle.
+import { toDotPath } from "zod/v4/core";
 import { findingsOf } from "#server/report/findings.ts";
 import { clip, isPanelRecord } from "#server/report/wording.ts";
 import {
@@ -94,7 +96,7 @@ function parseLine<Line>(line: number, value: unknown, schema: z.ZodType<Line>):
   if (!error) return data;
 
   const [{ path = [], message = "" } = {}] = error.issues;
-  const fault = clip(`${z.core.toDotPath(path) || "the review"}: ${message}`, 200);
+  const fault = clip(`${toDotPath(path) || "the review"}: ${message}`, 200);
   throw new InvalidLine(line, `is damaged (${fault})`);
 }
 
