@@ -173,9 +173,16 @@ describe("--progress-log", () => {
   });
 });
 
-test("--continue takes `last`", { tags: "extended" }, async ({ sandbox, model }) => {
-  model.answers(inTurns(requestChanges(), { text: "It overcharges." }));
-  await sandbox.run(["--uncommitted", "--keep-session"]);
+test("--continue takes `last` or a commit", { tags: "extended" }, async ({ sandbox, model }) => {
+  const prose = { text: "It overcharges." };
+  model.answers(inTurns(requestChanges(), prose, prose));
+  sandbox.repo.git("commit", "--all", "--message", "Add the discount");
+  await sandbox.run(["--commit", "HEAD", "--keep-session"]);
 
-  expect((await sandbox.run(["--continue", "last", "Why?"])).record.answer).toBe("It overcharges.");
+  for (const id of ["HEAD", "Last"]) {
+    expect((await sandbox.run(["--continue", id, "Why?"])).record.answer).toBe(prose.text);
+  }
+
+  sandbox.repo.git("switch", "--create", "other");
+  expectUserError(await sandbox.run(["--continue", "last", "Why?"]), /other has no review yet/);
 });

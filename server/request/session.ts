@@ -14,7 +14,6 @@ import type { StoredReview } from "#server/schema/history.ts";
 import type { JobOutput, SessionRequest } from "#server/schema/job.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
 import { messageOf, UserError } from "#server/user-error.ts";
-import { checkoutAt } from "./checkout.ts";
 import {
   flagOf,
   type ReviewInput,
@@ -22,6 +21,7 @@ import {
   SESSION_KEYS,
   wantsSession,
 } from "./options.ts";
+import { resolveReviewId } from "./review-id.ts";
 
 const FILE_KEYS = ["progressLog", "metricsFile", "sessionReceipt", "lifecycleReceipt"] as const;
 
@@ -160,10 +160,7 @@ async function findReview(handle: string, cwd: string): Promise<StoredReview | u
 
   const { openExistingHistory } = await import("#server/history/access.ts");
   const history = await openExistingHistory(dataDirectory());
-  if (handle !== "last") return history?.get(await history.resolveId(handle));
-
-  const id = await history?.latest({ checkout: await checkoutAt(cwd) });
-  return id ? history?.get(id) : undefined;
+  return history?.get(await resolveReviewId(handle, history, cwd));
 }
 
 function assertWritable(path: string, key: (typeof FILE_KEYS)[number]): void {

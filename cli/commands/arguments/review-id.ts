@@ -1,13 +1,11 @@
 import type { Command } from "commander";
 import { dataDirectory } from "#server/config/paths.ts";
 import type { History } from "#server/history/history.ts";
-import { resolveCommit } from "#server/pipeline/target/git/refs.ts";
 import { findingNamed, type Listed } from "#server/report/findings.ts";
-import { shortId } from "#server/report/wording.ts";
-import { checkoutAt, repositoryAt } from "#server/request/checkout.ts";
+import { resolveReviewId } from "#server/request/review-id.ts";
 import { readHistory } from "#server/runtime/interrupted.ts";
 import type { StoredReview } from "#server/schema/history.ts";
-import { isUserError, UserError } from "#server/user-error.ts";
+import { UserError } from "#server/user-error.ts";
 import { syntaxError } from "./parser.ts";
 
 export const ID_HELP = "A review's id or its start, a commit, or last: this branch's last review";
@@ -32,7 +30,7 @@ export async function findReview(word = "last"): Promise<FoundReview> {
     );
   }
 
-  const review = await history.get(await resolveId(word, history));
+  const review = await history.get(await resolveReviewId(word, history, process.cwd()));
   // If it was deleted just now, the second lookup reports the unknown id.
   return review ? { history, review } : findReview(word);
 }
@@ -59,36 +57,4 @@ export async function findFinding(
   const found = await findReview(isAlone ? id : first);
   const finding = findingNamed(found.review, isAlone ? name : `${second}`);
   return { ...found, finding, rest: isAlone ? parser.args.slice(1) : others };
-}
-
-async function resolveId(word: string, history: History): Promise<string> {
-  if (word.trim().toLowerCase() === "last") return resolveLast(history);
-
-  try {
-    return await history.resolveId(word);
-  } catch (error) {
-    const repository = isUserError(error) && (await repositoryAt(process.cwd()));
-    const commit =
-      repository && (await resolveCommit("--commit", word, repository).catch(() => ""));
-    if (!commit) throw error;
-
-    const id = await history.latest({ commit });
-    if (id) return id;
-    throw new UserError(
-      `no review ends at commit ${shortId(commit)}.`,
-      `Run \`pi-review --commit ${shortId(commit)}\`.`,
-    );
-  }
-}
-
-async function resolveLast(history: History): Promise<string> {
-  const checkout = await checkoutAt(process.cwd());
-  const id = await history.latest({ checkout });
-  if (id) return id;
-
-  const branch = checkout.repository?.branch;
-  throw new UserError(
-    `${branch ? `the branch ${branch}` : "this directory"} has no review yet.`,
-    "Run one, or give an id from `pi-review history`.",
-  );
 }
