@@ -165,5 +165,4 @@ export type ReviewerReport = z.infer<typeof reviewerReportSchema>;
 export type Outcome = z.infer<typeof outcomeSchema>;
 export type SingleRecord = z.infer<typeof singleRecordSchema>;
 export type PanelRecord = z.infer<typeof panelRecordSchema>;
-export type PanelHealth = PanelRecord["panelHealth"];
 export type ReviewRecord = z.infer<typeof reviewRecordSchema>;
