@@ -45,6 +45,7 @@ const DIMENSIONS: Record<string, Dimension> = {
       return [[], 0];
     },
   },
+  // Each open finding would otherwise cost a verifier's session, and the figure would be of those.
   "Findings in history": {
     usual: 50,
     async prepare(size, sandbox) {
@@ -54,10 +55,10 @@ const DIMENSIONS: Record<string, Dimension> = {
         model.answers(
           requestChanges(...Array.from({ length }, (_, n) => madeUpFinding(stored + n))),
         );
-        await launch(sandbox, [PI_REVIEW, "--uncommitted"], { code: 1 }).ended;
+        await launch(sandbox, [PI_REVIEW, "--uncommitted", "--no-verify"], { code: 1 }).ended;
       }
       model.answers(requestChanges(...[1, 2, 3, 4, 5].map(madeUpFinding)));
-      return [["--no-history"], 1];
+      return [["--no-history", "--no-verify"], 1];
     },
   },
 };
