@@ -28,8 +28,9 @@ export async function beginReview(
   const { request, coverage, material } = review;
   const models = [...new Set(review.models)].sort();
   const [position] = await freePositions(queries, [review.startedAt]);
+  const opening = openingColumns(review);
   const { lastInsertRowid } = await queries.insert(reviews).values({
-    ...openingColumns(review),
+    ...opening,
     ...endingColumns(),
     models,
     position,
@@ -41,11 +42,7 @@ export async function beginReview(
   await queries.insert(details).values({ reviewKey, request, coverage });
   await addMaterials(queries, [{ reviewKey, material }]);
 
-  await updateFacetCounts(
-    queries,
-    [{ ...openingColumns(review), target: review.target, models }],
-    +1,
-  );
+  await updateFacetCounts(queries, [{ ...opening, target: review.target, models }], +1);
   await reindex(queries, [reviewKey]);
 }
 

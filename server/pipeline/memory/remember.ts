@@ -274,7 +274,9 @@ async function goneSinceLastRound(
 
     // Nobody needs to hear that a dismissed finding, on the same code, was not raised again.
     const isDismissed = finding.dismissal || dismissed.has(finding.identity);
-    const { codeUnchanged } = await locator.place(finding);
+    const wasOpen = isOpen.has(finding.identity);
+    // Placing a finding reads its file, which only these two kinds need.
+    const codeUnchanged = (isDismissed || wasOpen) && (await locator.place(finding)).codeUnchanged;
     if (isDismissed && codeUnchanged) continue;
 
     gone.push(
@@ -285,7 +287,7 @@ async function goneSinceLastRound(
         dismissal: undefined,
         suggestion: undefined,
         // As when its file was reverted, and so has left the target. That closes it.
-        codeChanged: isOpen.has(finding.identity) && !codeUnchanged ? true : undefined,
+        codeChanged: wasOpen && !codeUnchanged ? true : undefined,
       }),
     );
   }
