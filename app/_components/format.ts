@@ -64,3 +64,8 @@ export function formatDollars(amount: number | undefined): string {
 export function capitalize(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** A share of a chart's width or height, as an SVG length. */
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(3)}%`;
+}

@@ -1,7 +1,7 @@
 // Coordinates are SVG percentages, as in the charts of Insights.
 
 import type { ReactNode } from "react";
-import { ticksFor } from "#app/_components/format.ts";
+import { percent, ticksFor } from "#app/_components/format.ts";
 import { bestPanels, type Choice, dollars, nameOfChoice } from "#server/report/evaluation.ts";
 import type { EvaluationReport } from "#server/schema/evaluation-report.ts";
 
@@ -96,8 +96,4 @@ export function CostPlot({ report }: { report: EvaluationReport }): ReactNode {
       </ul>
     </div>
   );
-}
-
-function percent(share: number): string {
-  return `${(100 * share).toFixed(3)}%`;
 }

@@ -2,7 +2,13 @@
 // CSP).
 
 import { type PointerEvent, type ReactNode, useState } from "react";
-import { formatPeriod, formatTick, type Scale, ticksFor } from "#app/_components/format.ts";
+import {
+  formatPeriod,
+  formatTick,
+  percent,
+  type Scale,
+  ticksFor,
+} from "#app/_components/format.ts";
 import type { Insights, Period, Tally } from "#server/schema/insights.ts";
 
 interface Series {
@@ -165,8 +171,4 @@ export function Swatch({ fill }: { fill: string }): ReactNode {
 
 export function sumIn(tally: Tally, { series }: Metric): number {
   return series.reduce((sum, { valueIn }) => sum + valueIn(tally), 0);
-}
-
-function percent(share: number): string {
-  return `${(100 * share).toFixed(3)}%`;
 }

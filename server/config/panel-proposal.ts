@@ -64,6 +64,6 @@ export function proposeModels<Model extends Candidate>(
 }
 
 /** 0 for a model with no price. */
-export function typicalCost({ cost }: Candidate): number {
-  return (TYPICAL_TOKENS.input * cost.input + TYPICAL_TOKENS.output * cost.output) / 1e6;
+export function typicalCost({ cost }: Candidate, tokens = TYPICAL_TOKENS): number {
+  return (tokens.input * cost.input + tokens.output * cost.output) / 1e6;
 }

@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import pLimit from "p-limit";
 import { parseUserJson, readUserText } from "#server/config/user-file.ts";
+import { findCommit } from "#server/pipeline/target/git/refs.ts";
 import type { Repository } from "#server/pipeline/target/git/repository.ts";
 import { exclusionsOf } from "#server/pipeline/target/selection.ts";
 import { countOf, shortId } from "#server/report/wording.ts";
@@ -146,12 +147,6 @@ function toDefect(written: string | Defect): Defect {
     ...(path && { path: normalize(path) }),
     ...(alsoAt && { alsoAt: alsoAt.map((place) => ({ ...place, path: normalize(place.path) })) }),
   };
-}
-
-async function findCommit(name: string, { git }: Repository): Promise<string | undefined> {
-  const args = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{commit}`];
-  const oid = name.includes("\0") ? "" : (await git.attempt(args)).stdout.toString().trim();
-  return /^[\da-f]{40,}$/.test(oid) ? oid : undefined;
 }
 
 async function requireCommit(name: string, where: string, repository: Repository): Promise<string> {

@@ -1,5 +1,6 @@
 // Decides what an evaluation has left to do, and what that is likely to cost.
 
+import { typicalCost } from "#server/config/panel-proposal.ts";
 import type { History } from "#server/history/history.ts";
 import { nameOf } from "#server/pi/model-names.ts";
 import type { PiRuntime } from "#server/pi/runtime.ts";
@@ -96,8 +97,7 @@ export async function planEvaluation(
     ({ one, reviewed }) => !reviewed || awaitsJudge(one, reviewed, evaluation.judge),
   );
 
-  const { input: inputPrice = 0, output: outputPrice = 0 } = judge?.model.cost ?? {};
-  const judging = (JUDGE_TOKENS.input * inputPrice + JUDGE_TOKENS.output * outputPrice) / 1e6;
+  const judging = judge ? typicalCost(judge.model, JUDGE_TOKENS) : 0;
   const reviewing = new Map(candidates.map((one) => [one, expectedCost(one, stored)]));
   const costs = tasks.map(
     ({ one, candidate, reviewed }) =>

@@ -1,6 +1,6 @@
 // Adds up an evaluation's results. It is a pure function of what is stored.
 
-import { rankChoices } from "#server/report/evaluation.ts";
+import { isAllJudged, rankChoices } from "#server/report/evaluation.ts";
 import type { Candidate, Evaluation } from "#server/schema/evaluation.ts";
 import type {
   CandidateScore,
@@ -32,7 +32,7 @@ export function buildReport(evaluation: Evaluation, budgetUsd?: number): Evaluat
   });
 
   const candidates = evaluation.candidates.map((candidate) => scoreCandidate(candidate, rows));
-  const isJudged = candidates.every(({ notJudged }) => notJudged === 0);
+  const isJudged = isAllJudged(candidates);
   const panels = isJudged ? derivePanels(evaluation.candidates, rows) : [];
   const runs = rows.flatMap((row) => [...row.runs.values()]);
 

@@ -8,6 +8,7 @@ import type { CaseResult } from "#server/schema/evaluation.ts";
 import type { ReviewRecord } from "#server/schema/record.ts";
 import type { ReviewRequest } from "#server/schema/request.ts";
 import type { CostLimit } from "./cost-limit.ts";
+import { sum } from "./statistics.ts";
 
 export type Reviewed = Omit<CaseResult, "change" | "candidate" | "at">;
 
@@ -49,10 +50,7 @@ export async function reviewCase(
     const { event } = notice;
     if (event.type === "reviewer.usage") {
       costs.set(event.reviewerId, event.usage.costTotal ?? 0);
-      limit.record(
-        id,
-        [...costs.values()].reduce((sum, cost) => sum + cost),
-      );
+      limit.record(id, sum([...costs.values()]));
     }
     // Forcing it to submit early would measure the limit, and not the model.
     if (event.type === "reviewer.turn.started" && limit.isReached)

@@ -8,7 +8,7 @@ import type {
   PanelScore,
   Score,
 } from "#server/schema/evaluation-report.ts";
-import { countOf, formatDuration } from "./wording.ts";
+import { countOf, formatDuration, shortId } from "./wording.ts";
 
 export type Choice = CandidateScore | PanelScore;
 
@@ -84,6 +84,10 @@ export function dollars(amount: number): string {
   return `$${amount >= 0.1 ? amount.toFixed(2) : Number(amount.toPrecision(2)).toLocaleString("en", { maximumFractionDigits: 8 })}`;
 }
 
+export function isAllJudged(candidates: CandidateScore[]): boolean {
+  return candidates.every(({ notJudged }) => notJudged === 0);
+}
+
 export function nameOfChoice(choice: Choice): string {
   return "members" in choice ? `${choice.name} (${choice.consensus})` : choice.name;
 }
@@ -143,7 +147,7 @@ export function describeGaps({ candidates }: EvaluationReport): string[] {
 export function describeWinner({ candidates, winner }: EvaluationReport): string | undefined {
   if (winner)
     return `${winner} caught more defects than every other candidate, beyond their intervals.`;
-  if (candidates.length < 2 || candidates.some(({ notJudged }) => notJudged > 0)) return undefined;
+  if (candidates.length < 2 || !isAllJudged(candidates)) return undefined;
 
   return "No winner: the intervals overlap, or the one that caught most passed fewer controls.";
 }
@@ -153,7 +157,7 @@ export function describeRecommendation({
   budget,
   candidates,
 }: EvaluationReport): string {
-  if (candidates.some(({ notJudged }) => notJudged > 0)) {
+  if (!isAllJudged(candidates)) {
     return "Nothing to recommend until every review has been judged.";
   }
 
@@ -171,7 +175,7 @@ export function describeRecommendation({
 }
 
 export function saveCommand({ id, budget }: EvaluationReport): string {
-  return `pi-review eval save ${id.slice(0, 8)}${budget === null ? "" : ` --budget ${budget}`}`;
+  return `pi-review eval save ${shortId(id)}${budget === null ? "" : ` --budget ${budget}`}`;
 }
 
 function share(count: number, of: number, interval: Interval | null): [string, string] {

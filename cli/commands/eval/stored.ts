@@ -11,8 +11,9 @@ import { buildReport } from "#server/eval/report.ts";
 import { findEvaluation, overrule } from "#server/eval/stored.ts";
 import { lazyHistory, openExistingHistory } from "#server/history/access.ts";
 import { findRepository } from "#server/pipeline/target/git/repository.ts";
-import { describeRecommendation, nameOfChoice } from "#server/report/evaluation.ts";
+import { describeRecommendation, isAllJudged, nameOfChoice } from "#server/report/evaluation.ts";
 import { jsonLine } from "#server/report/json-line.ts";
+import { shortId } from "#server/report/wording.ts";
 import type { Evaluation } from "#server/schema/evaluation.ts";
 import type { EvaluationReport } from "#server/schema/evaluation-report.ts";
 import { UserError } from "#server/user-error.ts";
@@ -56,7 +57,7 @@ export async function overruleMatch(parser: Command, words: string[]): Promise<n
   const id = await overrule(history, { reviewId, defect: flags.defect, findingId });
 
   printOut(
-    `${flags.undo ? "Undone" : "Overruled"}. See \`pi-review eval report ${id.slice(0, 8)}\`.\n`,
+    `${flags.undo ? "Undone" : "Overruled"}. See \`pi-review eval report ${shortId(id)}\`.\n`,
   );
   return 0;
 }
@@ -74,9 +75,9 @@ export async function save(parser: Command, words: string[]): Promise<number> {
     );
     throw new UserError(
       reason,
-      candidates.some(({ notJudged }) => notJudged > 0)
-        ? "Run the evaluation again."
-        : "Raise --budget, or evaluate other models.",
+      isAllJudged(candidates)
+        ? "Raise --budget, or evaluate other models."
+        : "Run the evaluation again.",
     );
   }
 

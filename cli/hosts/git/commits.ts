@@ -1,5 +1,6 @@
 // Turns the commits that git names to a hook into the options of their reviews.
 
+import { findCommit } from "#server/pipeline/target/git/refs.ts";
 import type { Repository } from "#server/pipeline/target/git/repository.ts";
 import { findBaseRef } from "#server/request/branch.ts";
 import type { Options } from "#server/request/options.ts";
@@ -26,10 +27,10 @@ export async function pushedChanges(
       throw new UserError("stdin is not git's list of pushed refs.", "Let git run this hook.");
 
     // A deleted ref has no commit, and nor has a tag of a file.
-    const tip = ABSENT.test(local) ? undefined : await commitOf(local, repository);
+    const tip = ABSENT.test(local) ? undefined : await findCommit(local, repository);
     if (!tip || changes.has(tip)) continue;
 
-    const theirs = ABSENT.test(known) ? undefined : await commitOf(known, repository);
+    const theirs = ABSENT.test(known) ? undefined : await findCommit(known, repository);
     const remotes = repository.remotes.has(remote) ? `--remotes=${remote}` : "--remotes";
     const others = [remotes, ...(theirs ? [theirs] : [])];
     changes.set(tip, await changesAfter(others, { tip, ref }, repository));
@@ -58,7 +59,7 @@ export async function committedChanges(
   const base = await findBaseRef(branch, repository).catch(() => undefined);
   if (base && !(await isIn(oldest, base))) return [{ base, head: branch ?? tip }];
 
-  const parent = await commitOf(`${oldest}^`, repository);
+  const parent = await findCommit(`${oldest}^`, repository);
   return changesAfter(parent ? [parent] : [], { tip, ref }, repository);
 }
 
@@ -90,9 +91,4 @@ async function changesAfter(
   if (boundary.length > 0)
     return [{ base: await git.text(["merge-base", tip, ...boundary]), head }];
   return [{ commit: root }, ...(root === tip ? [] : [{ base: root, head }])];
-}
-
-async function commitOf(name: string, { git }: Repository): Promise<string | undefined> {
-  const { stdout } = await git.attempt(["rev-parse", "--quiet", "--verify", `${name}^{commit}`]);
-  return stdout.toString().trim() || undefined;
 }

@@ -1,11 +1,7 @@
 // The parts of GitHub's answers that are used.
 
 import * as z from "zod";
-
-const textSchema = z
-  .string()
-  .nullish()
-  .transform((text) => text ?? "");
+import { shaSchema, textSchema } from "#server/forge/answers.ts";
 
 const pageSchema = z.url({ protocol: /^https?$/ }).optional();
 
@@ -13,7 +9,7 @@ export const accountSchema = z
   .object({ login: z.string().default(""), type: z.string().optional() })
   .transform(({ login, type }) => ({ name: login, isBot: type === "Bot" }));
 
-const sideSchema = z.object({ sha: z.string().regex(/^[0-9a-f]{40,64}$/), ref: z.string() });
+const sideSchema = z.object({ sha: shaSchema, ref: z.string() });
 
 export const pullSchema = z.object({
   html_url: pageSchema,

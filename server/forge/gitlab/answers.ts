@@ -1,16 +1,10 @@
 // The parts of GitLab's answers that are used.
 
 import * as z from "zod";
+import { shaSchema, textSchema } from "#server/forge/answers.ts";
 
 /** The names that GitLab gives to the accounts of access tokens and services. */
 const BOT = /^(project|group)_\d+_bot|^service_account_/;
-
-const textSchema = z
-  .string()
-  .nullish()
-  .transform((text) => text ?? "");
-
-const shaSchema = z.string().regex(/^[0-9a-f]{40,64}$/);
 
 export const accountSchema = z
   .object({ id: z.number(), username: z.string(), bot: z.boolean().optional() })

@@ -65,6 +65,13 @@ export async function resolveCommit(
   );
 }
 
+/** Undefined where `resolveCommit` would explain why the name is no commit. */
+export async function findCommit(name: string, { git }: Repository): Promise<string | undefined> {
+  const args = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{commit}`];
+  const oid = name.includes("\0") ? "" : (await git.attempt(args)).stdout.toString().trim();
+  return /^[\da-f]{40,}$/.test(oid) ? oid : undefined;
+}
+
 /** Names to suggest for a base branch or a commit. */
 export async function recentRevisions(
   cwd: string,
